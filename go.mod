@@ -1,0 +1,3 @@
+module github.com/mxplan/mxplan
+
+go 1.26.8

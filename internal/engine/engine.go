@@ -1,0 +1,46 @@
+// Package engine states what every planning engine is given and what it hands back.
+package engine
+
+import (
+	"context"
+
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// Effort says when an engine stops, if its context has not ended first.
+type Effort uint8
+
+// The levels of effort.
+const (
+	UntilSettled Effort = iota // once the plan is proved good or has stopped improving
+	FirstPlan                  // at the first accepted plan
+	WholeLimit                 // only once the plan is proved optimal
+)
+
+// Options steer a run.
+type Options struct {
+	Effort Effort
+	Seed   uint64
+	// Threads is at least 1.
+	Threads int
+	// Clearance is the distance to keep from obstacles and fences; 0 asks for just enough to be valid.
+	Clearance float64
+	// MemoryLimit caps, in bytes, what a search may store; 0 sets no cap.
+	MemoryLimit int64
+	// Offer receives each plan that the engine holds to be better than the last one accepted, and
+	// reports whether the validator accepts it. Calls never overlap, and Offer keeps no reference
+	// to the steps.
+	Offer func(steps []task.Step) bool
+}
+
+// Outcome is what an engine has proved by the time it stops.
+type Outcome struct {
+	// Unsolvable is set only with a proof that no plan exists.
+	Unsolvable bool
+	// Bound, when HasBound is set, is a proved lower limit on Task.Cost over all plans.
+	Bound    float64
+	HasBound bool
+}
+
+// Engine plans a task, offering plans as it finds them. It returns soon after ctx ends.
+type Engine func(ctx context.Context, t *task.Task, options Options) Outcome

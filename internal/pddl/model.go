@@ -1,0 +1,202 @@
+// Package pddl reads a domain and a problem into a checked model.
+package pddl
+
+import (
+	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/geom"
+)
+
+// Tolerance is the slack within which comparisons and `inside` hold.
+const Tolerance = 1e-6
+
+// Position is a place in a source file. Lines and columns count from 1.
+type Position struct {
+	File         string
+	Line, Column int
+}
+
+// Model is a domain joined with a problem, every name resolved and in lower case.
+// It never changes once made, so goroutines may share it.
+type Model struct {
+	Domain, Problem string
+	Objects         []Object
+	Predicates      []Symbol
+	Functions       []Symbol
+	Actions         []*Action
+	Events          []*Action
+	// Always holds the conditions of the `always` constraints of both files. A `forall` round
+	// an `always` is moved inside it.
+	Always []*Formula
+	// Facts and Values are the initial state. Values includes the default of `total-cost`.
+	Facts  []Atom
+	Values []InitialValue
+	Goal   *Formula
+	// Metric is nil when the problem states none.
+	Metric   *Number
+	Maximize bool
+}
+
+// ObjectID indexes Model.Objects.
+type ObjectID int32
+
+// Object is a constant of the domain or an object of the problem.
+type Object struct {
+	Name  string
+	Shape *geom.Shape // nil unless `:regions` gives one
+}
+
+// Symbol is a declared predicate or function.
+type Symbol struct {
+	Name  string
+	Arity int
+}
+
+// Variable is a parameter of an action or event, or is bound by a quantifier.
+type Variable struct {
+	Name string // with its question mark
+	Type string // as written, for messages
+	// Slot numbers the variable within its action, event, goal or constraint. Object variables
+	// and real parameters are numbered apart, each from 0 in the order declared; quantified
+	// variables follow the parameters.
+	Slot int
+	// Objects lists, in rising order, the objects of the variable's type.
+	Objects []ObjectID
+	// Real marks a real parameter, which lies in [Low, High].
+	Real      bool
+	Low, High float64
+}
+
+// Term is an argument: the variable if there is one, or else the object.
+type Term struct {
+	Variable *Variable
+	Object   ObjectID
+}
+
+// Atom applies a predicate or a function to arguments.
+type Atom struct {
+	Symbol int // indexes Model.Predicates or Model.Functions
+	Args   []Term
+}
+
+// InitialValue gives a fluent its first value.
+type InitialValue struct {
+	Fluent Atom
+	Value  float64
+}
+
+// Action is an action, a durative action or an event.
+type Action struct {
+	Name string
+	At   Position
+	// Parameters are in the order of a plan's arguments: `:parameters`, `:control` and, last
+	// in a durative action, `?duration`.
+	Parameters []*Variable
+	Durative   bool
+	// Phases has one entry, or three in a durative action:
+	//
+	//	0: `:duration` and the `at start` conditions; the `at start` effects
+	//	1: the `over all` conditions; the continuous effects, with `?duration` in place of `#t`
+	//	2: the `at end` conditions; the `at end` effects
+	//
+	// The condition of phase 1 must hold after its effects as well as before.
+	Phases []Phase
+}
+
+// Phase is a condition and the effects that follow it. The condition is never nil.
+type Phase struct {
+	Condition *Formula
+	Effects   []*Effect
+}
+
+// FormulaKind tells which fields of a Formula are set.
+type FormulaKind uint8
+
+// The kinds of formula.
+const (
+	And        FormulaKind = iota // Parts; true when there are none
+	Or                            // Parts
+	Not                           // Parts[0]
+	Imply                         // Parts[0], Parts[1]
+	Forall                        // Variables, Parts[0]
+	Exists                        // Variables, Parts[0]
+	Holds                         // Atom
+	SameObject                    // Terms[0], Terms[1]
+	Compare                       // Numbers[0] Relation Numbers[1]
+	Inside                        // the point (Numbers[0], Numbers[1]) in the shape of Terms[0]
+)
+
+// Relation is a numeric comparison.
+type Relation uint8
+
+// The relations.
+const (
+	Less Relation = iota
+	LessOrEqual
+	Equal
+	GreaterOrEqual
+	Greater
+)
+
+// Formula is a condition.
+type Formula struct {
+	Kind      FormulaKind
+	At        Position
+	Parts     []*Formula
+	Variables []*Variable
+	Atom      Atom
+	Terms     []Term
+	Relation  Relation
+	Numbers   []*Number
+}
+
+// NumberKind tells which fields of a Number are set.
+type NumberKind uint8
+
+// The kinds of numeric expression.
+const (
+	Literal   NumberKind = iota // Value
+	Fluent                      // Atom
+	Parameter                   // Variable
+	TotalTime                   // the built-in clock, in a metric
+	Sum                         // Args
+	Minus                       // Args[0] - Args[1], or -Args[0]
+	Call                        // Op applied to Args
+)
+
+// Number is a numeric expression.
+type Number struct {
+	Kind     NumberKind
+	At       Position
+	Value    float64
+	Atom     Atom
+	Variable *Variable
+	Op       expr.Op
+	Args     []*Number
+}
+
+// EffectKind tells which fields of an Effect are set.
+type EffectKind uint8
+
+// The kinds of effect.
+const (
+	Add       EffectKind = iota // Atom
+	Delete                      // Atom
+	Assign                      // Atom, Amount
+	Increase                    // Atom, Amount
+	Decrease                    // Atom, Amount
+	ScaleUp                     // Atom, Amount
+	ScaleDown                   // Atom, Amount
+	When                        // Condition, Parts
+	ForEach                     // Variables, Parts
+)
+
+// Effect is a change to the state.
+type Effect struct {
+	Kind      EffectKind
+	At        Position
+	Atom      Atom
+	Amount    *Number
+	Condition *Formula
+	Variables []*Variable
+	Parts     []*Effect
+}

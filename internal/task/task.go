@@ -1,0 +1,152 @@
+// Package task holds the ground task that engines work on, its states, and the rules that take
+// one state to the next.
+package task
+
+import (
+	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/pddl"
+)
+
+// Task is a model with every object variable replaced by objects. Facts and fluents that never
+// change are folded into the conditions and expressions that read them. A task never changes
+// once made, so goroutines may share it.
+type Task struct {
+	Model *pddl.Model
+	// Facts names each fact, for messages.
+	Facts   []string
+	Fluents []Fluent
+	Actions []*Action
+	// Events are in the order in which they fire.
+	Events []*Event
+	// Forbidden holds the negations of the `always` constraints, split at their outermost
+	// disjunctions: no entry may ever hold.
+	Forbidden []*Event
+	// Init is the state that the problem gives, before any event fires.
+	Init State
+	Goal Condition
+	// Cost is to be minimised in the final state: the metric, negated under `maximize`. The
+	// built-in clock and the default distance are fluents that the actions increase.
+	Cost *expr.Expr
+}
+
+// Fact indexes Task.Facts.
+type Fact int32
+
+// Role says what depends on a fluent's value.
+type Role uint8
+
+// The roles, from the least telling to the most.
+const (
+	Unread  Role = iota // nothing but other unread fluents
+	Costing             // the cost, directly or through effects, and no condition
+	Guarded             // some condition, directly or through effects
+)
+
+// Fluent is a numeric variable of the state.
+type Fluent struct {
+	Name string
+	Role Role
+}
+
+// State gives each fact its truth and each fluent its value. NaN stands for undefined.
+type State struct {
+	Facts  FactSet
+	Values []float64
+}
+
+// FactSet holds one bit for each fact.
+type FactSet []uint64
+
+// Relation is how an expression compares with zero.
+type Relation uint8
+
+// The relations, each with its meaning under the language's tolerance.
+const (
+	AtLeast Relation = iota // e >= -tolerance
+	Above                   // e > tolerance
+	Zero                    // |e| <= tolerance
+	NonZero                 // |e| > tolerance
+)
+
+// Comparison relates an expression to zero.
+type Comparison struct {
+	Expr     *expr.Expr
+	Relation Relation
+	// IfUndefined is the truth value when Expr is undefined: true only under a negation.
+	IfUndefined bool
+}
+
+// Membership says that the point (X, Y) is in a shape or, with Outside, that it is not.
+type Membership struct {
+	X, Y    *expr.Expr
+	Shape   *geom.Shape
+	Outside bool
+}
+
+// Condition is the conjunction of all its entries, with negations pushed to the leaves. The zero
+// value always holds.
+type Condition struct {
+	True, False []Fact
+	Comparisons []Comparison
+	Memberships []Membership
+	// Choices are disjunctions: one alternative of each must hold. An empty one never does.
+	Choices [][]Condition
+}
+
+// Update changes one fluent: it sets it to Amount or, without Assign, adds Amount to it.
+type Update struct {
+	Fluent int
+	Assign bool
+	Amount *expr.Expr
+}
+
+// Effect is a set of changes that happen when a condition holds before the step.
+type Effect struct {
+	When        Condition
+	Add, Delete []Fact
+	Updates     []Update
+}
+
+// Phase is one change of state, after which constraints are checked and events fire.
+type Phase struct {
+	Pre     Condition
+	Effects []Effect
+	// Breach must hold at no moment of the phase, both ends included. It is the negation of an
+	// `over all` condition that mentions `inside`, split like Task.Forbidden.
+	Breach []Condition
+}
+
+// Action is a ground action. Its real parameters are still to be chosen.
+type Action struct {
+	// ID indexes Task.Actions.
+	ID      int
+	Schema  *pddl.Action
+	Objects []pddl.ObjectID
+	// Params bounds each real parameter, as declared and as far as the precondition implies in
+	// every state. A duration that `:duration` fixes stays a parameter, the last one.
+	Params []expr.Interval
+	// Pre and Effects are the whole step as one change, all read in the state before it. For a
+	// durative action they compose its phases, as if no event fired between them.
+	Pre     Condition
+	Effects []Effect
+	// Phases is what the step really does. It is the single phase {Pre, Effects} unless events,
+	// constraints or a swept `over all` can tell a durative action's three phases apart.
+	Phases []Phase
+}
+
+// Event is a ground event or, with no effects, a forbidden condition.
+type Event struct {
+	// Name is the event with its arguments, for messages.
+	Name    string
+	When    Condition
+	Effects []Effect
+	// Swept is set when the event, as written, mentions `inside`.
+	Swept bool
+}
+
+// Step is a ground action with a value for each real parameter.
+type Step struct {
+	Action *Action
+	Params []float64
+}
