@@ -27,6 +27,11 @@ type Options struct {
 	Clearance float64
 	// MemoryLimit caps, in bytes, what a search may store; 0 sets no cap.
 	MemoryLimit int64
+	// Gap, if positive, ends the run once the cost is proved within that fraction of the optimum.
+	Gap float64
+	// Prove, unless nil, receives each better lower limit on Task.Cost. Its calls overlap neither
+	// each other nor those of Offer.
+	Prove func(bound float64)
 	// Offer receives each plan that the engine holds to be better than the last one accepted, and
 	// reports whether the validator accepts it. Calls never overlap, and Offer keeps no reference
 	// to the steps.
@@ -40,6 +45,11 @@ type Outcome struct {
 	// Bound, when HasBound is set, is a proved lower limit on Task.Cost over all plans.
 	Bound    float64
 	HasBound bool
+	// Reasons says in the user's names why there is no plan: the links of the proof or, without
+	// one, how near the search came.
+	Reasons []string
+	// OutOfMemory is set when the search stopped at Options.MemoryLimit.
+	OutOfMemory bool
 }
 
 // Engine plans a task, offering plans as it finds them. It returns soon after ctx ends.
