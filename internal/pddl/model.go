@@ -34,6 +34,8 @@ type Model struct {
 	// Metric is nil when the problem states none.
 	Metric   *Number
 	Maximize bool
+	// Slots is the most object-variable slots that any action, event, goal or constraint needs.
+	Slots int
 }
 
 // ObjectID indexes Model.Objects.
