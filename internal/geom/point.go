@@ -1,7 +1,10 @@
 // Package geom holds planar shapes, the tests on them and a spatial index.
 package geom
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 // Point is a place in the plane, or the vector between two.
 type Point struct{ X, Y float64 }
@@ -29,3 +32,18 @@ func (p Point) Distance(q Point) float64 { return p.Sub(q).Length() }
 
 // Lerp returns the point a fraction t of the way from p to q.
 func (p Point) Lerp(q Point, t float64) Point { return p.Add(q.Sub(p).Scale(t)) }
+
+// Left returns p turned a quarter anticlockwise.
+func (p Point) Left() Point { return Point{-p.Y, p.X} }
+
+// Unit returns p scaled to length 1, or the zero vector if p is zero.
+func (p Point) Unit() Point {
+	length := p.Length()
+	if length == 0 {
+		return Point{}
+	}
+	return Point{p.X / length, p.Y / length}
+}
+
+// String returns the point as "(x y)", the way a problem file spells it.
+func (p Point) String() string { return fmt.Sprintf("(%.12g %.12g)", p.X, p.Y) }
