@@ -1,0 +1,58 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Call writes the action with its arguments.
+func (s Step) Call() string {
+	if len(s.Args) == 0 {
+		return "(" + s.Action + ")"
+	}
+	return "(" + s.Action + " " + strings.Join(s.Args, " ") + ")"
+}
+
+// String writes the step as a line of a plan, without the line end.
+func (s Step) String() string {
+	line := s.Call()
+	if s.Timed {
+		line = timeText(s.Start) + ": " + line
+	}
+	if s.Durative {
+		line += " [" + timeText(s.Duration) + "]"
+	}
+	return line
+}
+
+// timeText pads to the three decimals that readers of temporal plans expect, and loses no digit.
+func timeText(t float64) string {
+	whole, fraction, _ := strings.Cut(Number(t), ".")
+	return whole + "." + fraction + strings.Repeat("0", max(3-len(fraction), 0))
+}
+
+// Text writes the steps, one a line.
+func Text(steps []Step) string {
+	var text strings.Builder
+	for _, step := range steps {
+		text.WriteString(step.String())
+		text.WriteByte('\n')
+	}
+	return text.String()
+}
+
+// POPFText writes a plan as POPF does, which is the form that ROSPlan and PlanSys2 read. There
+// every step has a duration, so an instantaneous one gets the 1 that it counts in `total-time`.
+func POPFText(steps []Step, cost float64, searched time.Duration) string {
+	steps = slices.Clone(steps)
+	for i := range steps {
+		if !steps[i].Durative {
+			steps[i].Durative, steps[i].Duration = true, 1
+		}
+	}
+	Schedule(steps)
+	return fmt.Sprintf(";;;; Solution Found\n; Cost: %s\n; Time %.2f\n%s",
+		Number(RoundCost(cost)), searched.Seconds(), Text(steps))
+}

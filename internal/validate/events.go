@@ -1,0 +1,123 @@
+package validate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/pddl"
+)
+
+// dueEvent is a ground event whose condition has been found to hold.
+type dueEvent struct {
+	event   *pddl.Action
+	objects binding
+	firing  *Firing
+}
+
+// settle judges the latest effects against the constraints and fires the events that follow.
+func (r *replay) settle() *Failure {
+	if failure := r.checkConstraints(); failure != nil {
+		return failure
+	}
+	due := r.sweptEvents()
+	fired := map[string]bool{}
+	for {
+		for _, next := range due {
+			fired[next.firing.Event] = true
+			if failure := r.fire(next); failure != nil {
+				return failure
+			}
+		}
+		if due = r.firstWaitingEvent(fired); len(due) == 0 {
+			break
+		}
+	}
+	clear(r.before)
+	if len(fired) == 0 {
+		return nil
+	}
+	return r.checkConstraints()
+}
+
+func (r *replay) checkConstraints() *Failure {
+	for _, constraint := range r.model.Always {
+		const what = "a constraint is broken"
+		s := r.newScope()
+		var failure *Failure
+		if r.swept[constraint] {
+			failure = s.requireThroughout(constraint, what)
+		} else {
+			failure = s.require(constraint, what)
+		}
+		if failure != nil {
+			return failure
+		}
+	}
+	return nil
+}
+
+// sweptEvents returns the swept events that hold at some moment of the latest effects.
+func (r *replay) sweptEvents() (due []dueEvent) {
+	for _, event := range r.model.Events {
+		condition := event.Phases[0].Condition
+		if !r.swept[condition] {
+			continue
+		}
+		s := r.newScope()
+		s.sweeping = true
+		s.search(event.Parameters, condition, true, func() bool {
+			if during := s.when(condition, true); len(during) > 0 {
+				_, place := s.blameDuring(condition, true, during)
+				due = append(due, s.due(event, place))
+			}
+			return false
+		})
+	}
+	return due
+}
+
+// firstWaitingEvent returns the first event that holds now and has not fired, if there is one.
+func (r *replay) firstWaitingEvent(fired map[string]bool) (due []dueEvent) {
+	for _, event := range r.model.Events {
+		condition := event.Phases[0].Condition
+		if r.swept[condition] && len(fired) == 0 {
+			continue // the sweep has just covered this very state
+		}
+		s := r.newScope()
+		found := s.search(event.Parameters, condition, true, func() bool {
+			if !s.holds(condition) || fired[s.eventName(event)] {
+				return false
+			}
+			due = append(due, s.due(event, placeOf(s.blame(condition, true), 1)))
+			return true
+		})
+		if found {
+			break
+		}
+	}
+	return due
+}
+
+func (s *scope) due(event *pddl.Action, place *geom.Point) dueEvent {
+	return dueEvent{event, slices.Clone(s.objects), &Firing{Event: s.eventName(event), Step: s.step, Place: place}}
+}
+
+func (s *scope) eventName(event *pddl.Action) string {
+	words := []string{event.Name}
+	for _, parameter := range event.Parameters {
+		words = append(words, s.model.Objects[s.objects[parameter.Slot]].Name)
+	}
+	return "(" + strings.Join(words, " ") + ")"
+}
+
+func (r *replay) fire(due dueEvent) *Failure {
+	s := r.newScope()
+	s.objects = due.objects
+	if failure := s.apply(due.event.Phases[0].Effects, due.firing); failure != nil {
+		failure.Reason = "in the event " + due.firing.Event + ", " + failure.Reason
+		return failure
+	}
+	r.observe(due.firing)
+	return nil
+}

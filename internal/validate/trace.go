@@ -1,0 +1,166 @@
+package validate
+
+import (
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/pddl"
+)
+
+// Trace is the course of a plan, for pictures and charts.
+type Trace struct {
+	// Points names each point that some `inside` reads and that depends on the state alone.
+	Points []string
+	// Fluents lists the fluents that change, in the order in which they first do.
+	Fluents []Fluent
+	// Frames has the initial state, and then an entry for each set of effects applied.
+	Frames []Frame
+}
+
+// Fluent is a ground fluent with its initial value, which is NaN if it has none.
+type Fluent struct {
+	Name    string
+	Initial float64
+}
+
+// Frame is what one set of effects changed.
+type Frame struct {
+	// Step counts from 1, and is 0 for the initial state.
+	Step int
+	// Time is `total-time` afterwards.
+	Time float64
+	// Event is nil unless the effects are an event's.
+	Event *Firing
+	// Moves holds the points that moved or got their first place.
+	Moves   []Move
+	Changes []Change
+}
+
+// Move gives the new place of an entry of Trace.Points.
+type Move struct {
+	Point int
+	To    geom.Point
+}
+
+// Change gives the new value of an entry of Trace.Fluents.
+type Change struct {
+	Fluent int
+	Value  float64
+}
+
+// trackedPoint is a ground point with its latest place.
+type trackedPoint struct {
+	name   string
+	inside *pddl.Formula
+	scope  *scope
+	place  geom.Point
+	placed bool
+}
+
+// findPoints returns each distinct ground point that the model's `inside` conditions name, but for
+// those that read a real parameter, which have no place between steps.
+func (r *replay) findPoints() (points []trackedPoint) {
+	seen := map[string]bool{}
+	s := r.newScope()
+	eachCondition(r.model, func(f *pddl.Formula) {
+		eachLeaf(f, func(leaf *pddl.Formula) {
+			if leaf.Kind != pddl.Inside || readsParameter(leaf.Numbers) {
+				return
+			}
+			s.eachPoint(leaf, func() {
+				name := "(" + r.model.NumberText(leaf.Numbers[0], s.objects) + " " +
+					r.model.NumberText(leaf.Numbers[1], s.objects) + ")"
+				if !seen[name] {
+					seen[name] = true
+					points = append(points, trackedPoint{name: name, inside: leaf, scope: s.at(1)})
+				}
+			})
+		})
+	})
+	return points
+}
+
+func readsParameter(numbers []*pddl.Number) (reads bool) {
+	eachInput(numbers, func(input *pddl.Number) { reads = reads || input.Kind == pddl.Parameter })
+	return reads
+}
+
+func eachCondition(model *pddl.Model, visit func(f *pddl.Formula)) {
+	var inEffects func(effects []*pddl.Effect)
+	inEffects = func(effects []*pddl.Effect) {
+		for _, effect := range effects {
+			if effect.Kind == pddl.When {
+				visit(effect.Condition)
+			}
+			inEffects(effect.Parts)
+		}
+	}
+	for _, action := range slices.Concat(model.Actions, model.Events) {
+		for _, phase := range action.Phases {
+			visit(phase.Condition)
+			inEffects(phase.Effects)
+		}
+	}
+	for _, constraint := range model.Always {
+		visit(constraint)
+	}
+	visit(model.Goal)
+}
+
+// observe follows the points to the current state, to which the event, unless nil, has led.
+func (r *replay) observe(event *Firing) {
+	for i := range r.points {
+		point := &r.points[i]
+		place := point.scope.point(point.inside)
+		if isDefined(place) && (!point.placed || place != point.place) {
+			if point.placed {
+				r.distance += place.Distance(point.place)
+			}
+			r.recorder.noteMove(i, place)
+		}
+		point.place, point.placed = place, isDefined(place)
+	}
+	r.recorder.endFrame(event)
+}
+
+// recorder fills in a trace. A nil recorder does nothing.
+type recorder struct {
+	replay  *replay
+	trace   *Trace
+	fluents map[string]int
+	frame   Frame
+}
+
+func newRecorder(r *replay, trace *Trace) *recorder {
+	for _, point := range r.points {
+		trace.Points = append(trace.Points, point.name)
+	}
+	return &recorder{replay: r, trace: trace, fluents: map[string]int{}}
+}
+
+func (r *recorder) noteMove(point int, to geom.Point) {
+	if r != nil {
+		r.frame.Moves = append(r.frame.Moves, Move{point, to})
+	}
+}
+
+func (r *recorder) noteChange(key string, value float64) {
+	if r == nil {
+		return
+	}
+	index, known := r.fluents[key]
+	if !known {
+		index = len(r.trace.Fluents)
+		r.fluents[key] = index
+		r.trace.Fluents = append(r.trace.Fluents, Fluent{fluentName(r.replay.model, key), r.replay.initial.value(key)})
+	}
+	r.frame.Changes = append(r.frame.Changes, Change{index, value})
+}
+
+func (r *recorder) endFrame(event *Firing) {
+	if r != nil {
+		r.frame.Step, r.frame.Time, r.frame.Event = r.replay.step, r.replay.clock, event
+		r.trace.Frames = append(r.trace.Frames, r.frame)
+		r.frame = Frame{}
+	}
+}

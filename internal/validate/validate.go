@@ -1,0 +1,92 @@
+// Package validate replays a plan on the lifted model, by the letter of the language. It shares
+// nothing with the engines but the model and the basic geometry tests.
+package validate
+
+import (
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/pddl"
+	"github.com/mxplan/mxplan/internal/plan"
+)
+
+// Validator replays plans of one model. Goroutines may share it.
+type Validator struct {
+	model     *pddl.Model
+	actions   map[string]*pddl.Action
+	objectIDs map[string]pddl.ObjectID
+	initial   state
+	// swept holds the constraints and the conditions of events that mention `inside`.
+	swept   map[*pddl.Formula]bool
+	filters filters
+}
+
+// Verdict is the outcome of a replay.
+type Verdict struct {
+	// Cost is the metric's final value, if the plan is valid.
+	Cost float64
+	// Failure is nil if the plan is valid.
+	Failure *Failure
+}
+
+// Failure tells where and why a plan is not valid.
+type Failure struct {
+	// Step counts from 1. It is 0 for the initial state, and one past the last step for the goal
+	// and the metric.
+	Step int
+	// Reason is the part of the condition that fails, with its values, or the rule that is broken.
+	Reason string
+	// Place, unless nil, is where the point in question was.
+	Place *geom.Point
+	// Cause, unless nil, is the event that changed what the failing condition reads.
+	Cause *Firing
+	// Unsupported is set when the plan cannot be judged, and so may still be a good one.
+	Unsupported bool
+}
+
+// Firing is one occurrence of an event.
+type Firing struct {
+	// Event is the event with its arguments.
+	Event string
+	// Step counts from 1, and is 0 for the initial state.
+	Step int
+	// Place, unless nil, is where the event's point was when its condition began to hold.
+	Place *geom.Point
+}
+
+// New prepares the replay of plans for a model.
+func New(model *pddl.Model) *Validator {
+	v := &Validator{
+		model:     model,
+		actions:   make(map[string]*pddl.Action, len(model.Actions)),
+		objectIDs: make(map[string]pddl.ObjectID, len(model.Objects)),
+		initial:   initialState(model),
+		swept:     map[*pddl.Formula]bool{},
+		filters:   newFilters(model),
+	}
+	for _, action := range model.Actions {
+		v.actions[action.Name] = action
+	}
+	for id, object := range model.Objects {
+		v.objectIDs[object.Name] = pddl.ObjectID(id)
+	}
+	conditions := slices.Clone(model.Always)
+	for _, event := range model.Events {
+		conditions = append(conditions, event.Phases[0].Condition)
+	}
+	for _, condition := range conditions {
+		v.swept[condition] = condition.MentionsInside()
+	}
+	return v
+}
+
+// Check replays a plan.
+func (v *Validator) Check(steps []plan.Step) Verdict {
+	return v.newReplay(nil).run(steps)
+}
+
+// Trace replays a plan and records its course, up to the failure if there is one.
+func (v *Validator) Trace(steps []plan.Step) (Verdict, *Trace) {
+	trace := &Trace{}
+	return v.newReplay(trace).run(steps), trace
+}
