@@ -1,0 +1,296 @@
+package task
+
+import (
+	"math"
+
+	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/pddl"
+)
+
+// isConjunction reports whether a connective or quantifier, made to have the given truth value,
+// needs all of its parts to have theirs rather than one.
+func isConjunction(f *pddl.Formula, truth bool) bool {
+	return (f.Kind == pddl.And || f.Kind == pddl.Forall) == truth
+}
+
+// eachPart visits the parts of a connective or quantifier, each with the truth value that helps f
+// to have the given one, until visit returns false. It reports whether that never happened.
+func (g *grounder) eachPart(f *pddl.Formula, truth bool, visit func(part *pddl.Formula, truth bool) bool) bool {
+	switch f.Kind {
+	case pddl.Forall, pddl.Exists:
+		return g.forEach(f.Variables, func() bool { return visit(f.Parts[0], truth) })
+	case pddl.Imply:
+		return visit(f.Parts[0], !truth) && visit(f.Parts[1], truth)
+	default:
+		for _, part := range f.Parts {
+			if !visit(part, truth) {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+// possible reports whether f may have the truth value under the binding, judging only by what
+// never changes.
+func (g *grounder) possible(f *pddl.Formula, truth bool) bool {
+	switch f.Kind {
+	case pddl.Not:
+		return g.possible(f.Parts[0], !truth)
+	case pddl.Holds:
+		atom := g.lookUp(g.predicates, f.Atom)
+		return atom.initial == truth || atom.flips()
+	case pddl.SameObject:
+		return (g.object(f.Terms[0]) == g.object(f.Terms[1])) == truth
+	case pddl.Inside:
+		return !truth || g.model.Objects[g.object(f.Terms[0])].Shape != nil
+	case pddl.Compare:
+		left, leftFixed := g.fixedValue(f.Numbers[0])
+		right, rightFixed := g.fixedValue(f.Numbers[1])
+		if math.IsNaN(left) || math.IsNaN(right) {
+			return !truth
+		}
+		sign, relation := orient(f.Relation)
+		return !leftFixed || !rightFixed || Comparison{Relation: relation}.Accepts(sign*(left-right)) == truth
+	default:
+		all := isConjunction(f, truth)
+		return all == g.eachPart(f, truth, func(part *pddl.Formula, truth bool) bool {
+			return g.possible(part, truth) == all
+		})
+	}
+}
+
+// orient restates "left r right" as a relation of sign·(left - right) to zero.
+func orient(r pddl.Relation) (sign float64, relation Relation) {
+	switch r {
+	case pddl.Less:
+		return -1, Above
+	case pddl.LessOrEqual:
+		return -1, AtLeast
+	case pddl.Greater:
+		return 1, Above
+	case pddl.GreaterOrEqual:
+		return 1, AtLeast
+	default:
+		return 1, Zero
+	}
+}
+
+// fixedValue returns the value of n if it is the same in every state, and 0 if not. The value is
+// NaN if n is never defined.
+func (g *grounder) fixedValue(n *pddl.Number) (value float64, fixed bool) {
+	switch n.Kind {
+	case pddl.Literal:
+		return n.Value, true
+	case pddl.Fluent:
+		if atom := g.lookUp(g.functions, n.Atom); !atom.raised {
+			return atom.start(), true
+		}
+		return 0, false
+	case pddl.Parameter, pddl.TotalTime:
+		return 0, false
+	default:
+		fixed = true
+		for _, arg := range n.Args {
+			v, argFixed := g.fixedValue(arg)
+			if math.IsNaN(v) {
+				return v, true
+			}
+			fixed = fixed && argFixed
+		}
+		if !fixed {
+			return 0, false
+		}
+		return g.number(n).Value, true
+	}
+}
+
+// number grounds an expression. Before the fluents are numbered, it serves only for fixed ones.
+func (g *grounder) number(n *pddl.Number) *expr.Expr {
+	switch n.Kind {
+	case pddl.Literal:
+		return expr.Constant(n.Value)
+	case pddl.Fluent:
+		atom := g.lookUp(g.functions, n.Atom)
+		if atom.raised {
+			return g.fluents[atom.index]
+		}
+		return expr.Constant(atom.start())
+	case pddl.Parameter:
+		return expr.ParamAt(n.Variable.Slot)
+	case pddl.TotalTime:
+		return g.clock
+	default:
+	}
+	args := make([]*expr.Expr, len(n.Args))
+	for i, arg := range n.Args {
+		args[i] = g.number(arg)
+	}
+	switch {
+	case n.Kind == pddl.Sum:
+		return expr.Sum(args...)
+	case n.Kind == pddl.Call:
+		return expr.Call(n.Op, args...)
+	case len(args) == 1:
+		return expr.Scale(-1, args[0])
+	default:
+		return expr.Sub(args[0], args[1])
+	}
+}
+
+// condition grounds the claim that f has the truth value.
+func (g *grounder) condition(f *pddl.Formula, truth bool) Condition {
+	var c Condition
+	return c.tidied(g.conjoin(&c, f, truth))
+}
+
+// conjoin adds to c the claim that f has the truth value, and reports whether c can still hold.
+func (g *grounder) conjoin(c *Condition, f *pddl.Formula, truth bool) bool {
+	switch f.Kind {
+	case pddl.Not:
+		return g.conjoin(c, f.Parts[0], !truth)
+	case pddl.SameObject:
+		return g.possible(f, truth)
+	case pddl.Holds:
+		atom := g.lookUp(g.predicates, f.Atom)
+		if !atom.flips() {
+			return atom.initial == truth
+		}
+		g.grow()
+		c.addFact(Fact(atom.index), truth)
+		return true
+	case pddl.Compare:
+		g.grow()
+		return c.addComparison(g.comparison(f, truth))
+	case pddl.Inside:
+		g.grow()
+		shape := g.model.Objects[g.object(f.Terms[0])].Shape
+		return c.addMembership(Membership{X: g.number(f.Numbers[0]), Y: g.number(f.Numbers[1]), Shape: shape, Outside: !truth})
+	default:
+		if isConjunction(f, truth) {
+			return g.eachPart(f, truth, func(part *pddl.Formula, truth bool) bool { return g.conjoin(c, part, truth) })
+		}
+		return g.disjoin(c, f, truth)
+	}
+}
+
+func (g *grounder) disjoin(c *Condition, f *pddl.Formula, truth bool) bool {
+	var alternatives []Condition
+	open := g.eachPart(f, truth, func(part *pddl.Formula, truth bool) bool {
+		alternative := g.condition(part, truth)
+		if !alternative.IsNever() {
+			alternatives = append(alternatives, alternative)
+		}
+		return !alternative.IsEmpty()
+	})
+	return !open || c.addChoice(alternatives)
+}
+
+func (g *grounder) comparison(f *pddl.Formula, truth bool) Comparison {
+	sign, relation := orient(f.Relation)
+	sides := []*expr.Expr{g.number(f.Numbers[0]), g.number(f.Numbers[1])}
+	c := Comparison{Expr: expr.Weighted(0, []float64{sign, -sign}, sides), Relation: relation}
+	if !truth {
+		return c.Negated()
+	}
+	return c
+}
+
+// effects grounds a list of effects. The unconditional ones come first, as one.
+func (g *grounder) effects(effects []*pddl.Effect) []Effect {
+	all := make([]Effect, 1)
+	g.gather(&all, 0, effects)
+	return tidyEffects(all)
+}
+
+// gather adds the changes to (*all)[into], and appends an entry for each `when` among them.
+func (g *grounder) gather(all *[]Effect, into int, effects []*pddl.Effect) {
+	for _, e := range effects {
+		switch e.Kind {
+		case pddl.ForEach:
+			g.forEach(e.Variables, func() bool { g.gather(all, into, e.Parts); return true })
+		case pddl.When:
+			when := g.condition(e.Condition, true)
+			if when.IsEmpty() {
+				g.gather(all, into, e.Parts)
+			} else if when = allOf((*all)[into].When, when); !when.IsNever() {
+				*all = append(*all, Effect{When: when})
+				g.gather(all, len(*all)-1, e.Parts)
+			}
+		default:
+			g.grow()
+			g.change(&(*all)[into], e)
+		}
+	}
+}
+
+func (g *grounder) change(into *Effect, e *pddl.Effect) {
+	if e.Kind == pddl.Add || e.Kind == pddl.Delete {
+		switch atom := g.lookUp(g.predicates, e.Atom); {
+		case !atom.flips():
+		case e.Kind == pddl.Add:
+			into.Add = append(into.Add, Fact(atom.index))
+		default:
+			into.Delete = append(into.Delete, Fact(atom.index))
+		}
+		return
+	}
+	atom := g.lookUp(g.functions, e.Atom)
+	if !atom.raised {
+		return // the effect's condition is impossible
+	}
+	update := Update{Fluent: atom.index, Assign: true, Amount: g.number(e.Amount)}
+	switch e.Kind {
+	case pddl.Increase:
+		update.Assign = false
+	case pddl.Decrease:
+		update.Assign, update.Amount = false, expr.Scale(-1, update.Amount)
+	case pddl.ScaleUp:
+		update.Amount = expr.Call(expr.Mul, g.fluents[atom.index], update.Amount)
+	case pddl.ScaleDown:
+		update.Amount = expr.Call(expr.Div, g.fluents[atom.index], update.Amount)
+	default:
+	}
+	into.Updates = append(into.Updates, update)
+}
+
+// eachFormula visits f and everything within it.
+func eachFormula(f *pddl.Formula, visit func(*pddl.Formula)) {
+	visit(f)
+	for _, part := range f.Parts {
+		eachFormula(part, visit)
+	}
+}
+
+// eachNumber visits the numbers and everything within them.
+func eachNumber(numbers []*pddl.Number, visit func(*pddl.Number)) {
+	for _, n := range numbers {
+		visit(n)
+		eachNumber(n.Args, visit)
+	}
+}
+
+// eachEffect visits the schema's effects and everything within them.
+func eachEffect(schema *pddl.Action, visit func(*pddl.Effect)) {
+	var walk func(effects []*pddl.Effect)
+	walk = func(effects []*pddl.Effect) {
+		for _, e := range effects {
+			visit(e)
+			walk(e.Parts)
+		}
+	}
+	for _, phase := range schema.Phases {
+		walk(phase.Effects)
+	}
+}
+
+// conjuncts appends the parts of f's outermost conjunctions.
+func conjuncts(into []*pddl.Formula, f *pddl.Formula) []*pddl.Formula {
+	if f.Kind != pddl.And {
+		return append(into, f)
+	}
+	for _, part := range f.Parts {
+		into = conjuncts(into, part)
+	}
+	return into
+}
