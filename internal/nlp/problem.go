@@ -1,0 +1,141 @@
+// Package nlp finds local minima of smooth or kinked functions under constraints. It knows nothing
+// of planning.
+//
+// A Problem is a graph of terms over bounded variables. Where a term comes to depend on many
+// variables, as the state does late in a chain of steps, it is replaced by a new variable and an
+// equation. Each term then touches few variables, the Newton matrix is a narrow band, and an
+// iteration costs time and memory linear in the length of the chain.
+package nlp
+
+import (
+	"math"
+
+	"github.com/mxplan/mxplan/internal/expr"
+)
+
+// Term is a function of the variables of one Problem.
+type Term int32
+
+// Problem is an objective with constraints, and the current value of each of their terms. The zero
+// value is empty and ready to use.
+type Problem struct {
+	nodes       []node
+	links       []link  // the arguments of every node
+	supports    []int32 // the support of every node that has one
+	variables   []variable
+	constraints []constraint
+	objective   Term
+	minimising  bool
+	// shortfall is the worst violation among constraints that no variable affects.
+	shortfall float64
+	merged    []link
+	union     []int32
+	solver    solver
+}
+
+// The graph uses expr's operations, with Param for a variable and Norm as the only kink.
+type node struct {
+	op      expr.Op
+	wide    bool // depends on more than maxSupport variables, so has no support
+	args    extent
+	support extent // the variables that it depends on, in rising order
+	short   Term   // the variable that stands in for the node, or 0
+	offset  float64
+	value   float64
+	// size is how much the value typically changes when one variable moves by its scale.
+	size float64
+}
+
+type extent struct{ from, to int32 }
+
+func (e extent) count() int { return int(e.to - e.from) }
+
+type link struct {
+	term   Term
+	weight float64
+}
+
+// variable holds the distance from its start, in units of its scale, so that large coordinates
+// lose no digits.
+type variable struct {
+	node      Term
+	low, high float64
+	// after places the variable in the Newton matrix: next to the variable of that number.
+	after int32
+}
+
+type constraint struct {
+	term     Term
+	equality bool
+}
+
+// Reset empties the problem and keeps its memory.
+func (p *Problem) Reset() {
+	p.nodes, p.links, p.supports = p.nodes[:0], p.links[:0], p.supports[:0]
+	p.variables, p.constraints = p.variables[:0], p.constraints[:0]
+	p.minimising, p.shortfall = false, 0
+}
+
+// Variable adds an unknown in [low, high]. The scale is the size of a large change in it.
+func (p *Problem) Variable(start, low, high, scale float64) Term {
+	start = min(max(start, low), high)
+	if high-low <= 1e-12*scale {
+		return p.Constant(start)
+	}
+	index := int32(len(p.variables))
+	p.supports = append(p.supports, index)
+	end := int32(len(p.supports))
+	raw := p.push(node{op: expr.Param, support: extent{end - 1, end}, size: 1})
+	p.variables = append(p.variables, variable{raw, (low - start) / scale, (high - start) / scale, index})
+	return p.Affine(start, scale, raw)
+}
+
+// Variables counts the unknowns.
+func (p *Problem) Variables() int { return len(p.variables) }
+
+// Constant returns the term whose value is v.
+func (p *Problem) Constant(v float64) Term { return p.push(node{op: expr.Const, value: v}) }
+
+// IsConstant reports whether no variable affects t.
+func (p *Problem) IsConstant(t Term) bool { return p.nodes[t].op == expr.Const }
+
+// Value returns the value of t: at the start, or after Solve at the point reached.
+func (p *Problem) Value(t Term) float64 { return p.nodes[t].value }
+
+// Minimise sets the objective. Without one, Solve looks for a feasible point near the start.
+func (p *Problem) Minimise(t Term) { p.objective, p.minimising = t, true }
+
+// AtLeastZero requires t >= 0.
+func (p *Problem) AtLeastZero(t Term) { p.constrain(t, false) }
+
+// Zero requires t = 0.
+func (p *Problem) Zero(t Term) { p.constrain(t, true) }
+
+func (p *Problem) constrain(t Term, equality bool) {
+	c := constraint{t, equality}
+	switch v := p.Value(t); {
+	case math.IsNaN(v):
+		p.shortfall = math.Inf(1)
+	case p.IsConstant(t):
+		p.shortfall = max(p.shortfall, c.violation(v))
+	default:
+		c.term = p.narrow(t)
+		p.constraints = append(p.constraints, c)
+	}
+}
+
+func (c constraint) violation(value float64) float64 {
+	if c.equality {
+		return math.Abs(value)
+	}
+	return max(-value, 0)
+}
+
+func (p *Problem) push(n node) Term {
+	p.nodes = append(p.nodes, n)
+	return Term(len(p.nodes) - 1)
+}
+
+func (p *Problem) argsOf(n *node) []link { return p.links[n.args.from:n.args.to] }
+
+func (p *Problem) supportOf(n *node) []int32 { return p.supports[n.support.from:n.support.to] }
