@@ -1,0 +1,243 @@
+package pddl
+
+import (
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/source"
+)
+
+const durationName = "?duration"
+
+// The phases of a durative action.
+const (
+	atStart = iota
+	overAll
+	atEnd
+	phaseCount
+)
+
+// timing returns the phase that `(at start X)`, `(over all X)` or `(at end X)` names.
+func timing(n *node) (phase int, timed bool) {
+	if len(n.items) != 3 || !n.items[2].isList() {
+		return 0, false
+	}
+	phase = slices.Index([][2]string{{"at", "start"}, {"over", "all"}, {"at", "end"}}, [2]string{n.head(), n.items[1].text})
+	return max(phase, 0), phase >= 0
+}
+
+func (l *loader) readDurative(a *Action, parts map[string]*node, reals int) {
+	if b := l.scope[durationName]; b != nil {
+		l.errorf(b.at, "%s is built in, and cannot be declared as a parameter", durationName)
+	}
+	duration := l.bindReal(&node{text: durationName}, "number", reals)
+	duration.Low = 0
+	a.Parameters = append(a.Parameters, duration)
+
+	var conditions [phaseCount][]*Formula
+	var effects [phaseCount][]*Effect
+	if n := parts[":duration"]; n == nil {
+		l.errorf(a.At.place(), "the durative action %s has no :duration", a.Name)
+	} else if looksNumeric(n.text) {
+		l.errorf(n.place, "a fixed duration is written (= ?duration %s)", *n)
+	} else {
+		l.timedConditions(&conditions, n, false)
+	}
+	if n := parts[":condition"]; n != nil {
+		l.timedConditions(&conditions, n, true)
+	}
+	if n := parts[":effect"]; n != nil {
+		l.timedEffects(&effects, n)
+	}
+	l.checkRates(effects[overAll])
+	for phase := range phaseCount {
+		a.Phases = append(a.Phases, Phase{&Formula{Kind: And, At: a.At, Parts: conditions[phase]}, effects[phase]})
+	}
+}
+
+// timedConditions sorts conditions into phases. One with no time holds at the start.
+func (l *loader) timedConditions(phases *[phaseCount][]*Formula, n *node, needsTime bool) {
+	switch phase, timed := timing(n); {
+	case timed:
+		phases[phase] = append(phases[phase], l.formula(&n.items[2]))
+	case n.isEmpty() || n.head() == "and":
+		for i := range n.args() {
+			l.timedConditions(phases, &n.args()[i], needsTime)
+		}
+	case n.head() == "forall":
+		l.quantify(n, func(variables []*Variable, body *node) {
+			var inner [phaseCount][]*Formula
+			l.timedConditions(&inner, body, needsTime)
+			for phase, parts := range inner {
+				if at := l.position(n); len(parts) > 0 {
+					all := &Formula{Kind: And, At: at, Parts: parts}
+					phases[phase] = append(phases[phase], &Formula{Kind: Forall, At: at, Variables: variables, Parts: []*Formula{all}})
+				}
+			}
+		})
+	case !l.isMistimed(n):
+		faults := l.failures
+		phases[atStart] = append(phases[atStart], l.formula(n))
+		if needsTime && l.failures == faults {
+			l.warnf(n.place, "this condition has no `at start`, `over all` or `at end`, and is checked at the start")
+		}
+	}
+}
+
+// isMistimed reports a form such as `(at all X)` or `(overall X)`.
+func (l *loader) isMistimed(n *node) bool {
+	var written string
+	switch head, args := n.head(), n.args(); {
+	case (head == "at" || head == "over") && len(args) > 1 && args[1].isList():
+		written = head + " " + args[0].text
+	case slices.Contains([]string{"overall", "over-all", "at-start", "at-end"}, head) && hasList(args):
+		written = head
+	default:
+		return false
+	}
+	l.misspelt(n.place, written, []string{"at start", "over all", "at end"},
+		"expected (at start X), (over all X) or (at end X), with one X")
+	return true
+}
+
+// timedEffects sorts effects into phases. One with no time must be continuous.
+func (l *loader) timedEffects(phases *[phaseCount][]*Effect, n *node) {
+	switch phase, timed := timing(n); {
+	case timed && phase != overAll:
+		phases[phase] = l.effects(phases[phase], &n.items[2])
+	case timed:
+		l.timedEffects(phases, &n.items[2])
+	case n.isEmpty() || n.head() == "and":
+		for i := range n.args() {
+			l.timedEffects(phases, &n.args()[i])
+		}
+	case n.head() == "forall":
+		l.quantify(n, func(variables []*Variable, body *node) {
+			var inner [phaseCount][]*Effect
+			l.timedEffects(&inner, body)
+			for phase, parts := range inner {
+				if len(parts) > 0 {
+					phases[phase] = append(phases[phase], &Effect{Kind: ForEach, At: l.position(n), Variables: variables, Parts: parts})
+				}
+			}
+		})
+	case n.head() == "when":
+		l.timedWhen(phases, n)
+	case !l.isMistimed(n):
+		phases[overAll] = l.continuousEffect(phases[overAll], n)
+	}
+}
+
+// timedWhen reads a `when` whose condition and effects all belong to the start, or all to the end.
+func (l *loader) timedWhen(phases *[phaseCount][]*Effect, n *node) {
+	if !l.hasArgs(n, 2) {
+		return
+	}
+	var conditions [phaseCount][]*Formula
+	var effects [phaseCount][]*Effect
+	l.timedConditions(&conditions, &n.items[1], false)
+	l.timedEffects(&effects, &n.items[2])
+	var used []int
+	for phase := range phaseCount {
+		if len(conditions[phase])+len(effects[phase]) > 0 {
+			used = append(used, phase)
+		}
+	}
+	if len(used) > 1 || slices.Contains(used, overAll) {
+		l.refuse(n.place, "conditional effects that span more than one moment of a durative action")
+		return
+	}
+	for _, phase := range used {
+		condition := &Formula{Kind: And, At: l.position(&n.items[1]), Parts: conditions[phase]}
+		phases[phase] = append(phases[phase], &Effect{Kind: When, At: l.position(n), Condition: condition, Parts: effects[phase]})
+	}
+}
+
+func (l *loader) continuousEffect(list []*Effect, n *node) []*Effect {
+	faults := l.failures
+	l.timeAllowed = true
+	e := l.effect(n)
+	l.timeAllowed = false
+	switch {
+	case e == nil || l.failures > faults:
+	case e.Kind != Increase && e.Kind != Decrease || !mentionsTime(n):
+		l.errorf(n.place, "this effect needs `at start` or `at end`, unless it is an increase or decrease by (* #t RATE)")
+	case !isProportionalToTime(&n.items[2], e.Amount):
+		l.refuse(n.items[2].place, "continuous effects other than (* #t RATE), with no #t in the rate,")
+	default:
+		list = append(list, e)
+	}
+	return list
+}
+
+func mentionsTime(n *node) bool {
+	return n.text == "#t" || slices.ContainsFunc(n.items, func(item node) bool { return mentionsTime(&item) })
+}
+
+// isProportionalToTime needs the syntax as well as the expression, in which `#t` has become `?duration`.
+func isProportionalToTime(n *node, e *Number) bool {
+	if len(e.Args) == 0 {
+		return n.text == "#t"
+	}
+	timed := 0
+	for i, arg := range e.Args {
+		if item := &n.args()[i]; isProportionalToTime(item, arg) && (i == 0 || e.Op != expr.Div) {
+			timed++
+		} else if mentionsTime(item) {
+			return false
+		}
+	}
+	if e.Kind == Call {
+		return timed == 1 && (e.Op == expr.Mul || e.Op == expr.Div)
+	}
+	return timed == len(e.Args)
+}
+
+// checkRates refuses a rate that reads a fluent which the same continuous effects may change.
+func (l *loader) checkRates(continuous []*Effect) {
+	targets := map[int][]Atom{}
+	visitEffects(continuous, func(e *Effect) {
+		if e.Amount != nil {
+			targets[e.Atom.Symbol] = append(targets[e.Atom.Symbol], e.Atom)
+		}
+	})
+	var check func(*Number)
+	check = func(n *Number) {
+		if n.Kind == Fluent && slices.ContainsFunc(targets[n.Atom.Symbol], n.Atom.mayEqual) {
+			l.report(source.Unsupported, n.At.place(), "a rate must stay constant through the step, but %s changes during it",
+				l.model.NumberText(n, nil))
+		}
+		for _, arg := range n.Args {
+			check(arg)
+		}
+	}
+	visitEffects(continuous, func(e *Effect) {
+		if e.Amount != nil {
+			check(e.Amount)
+		}
+	})
+}
+
+// mayEqual reports whether some binding makes two atoms of one symbol the same.
+func (a Atom) mayEqual(b Atom) bool {
+	return slices.EqualFunc(a.Args, b.Args, Term.mayEqual)
+}
+
+func (t Term) mayEqual(u Term) bool {
+	few, many := t.values(), u.values()
+	if len(few) > len(many) {
+		few, many = many, few
+	}
+	return slices.ContainsFunc(few, func(object ObjectID) bool {
+		_, found := slices.BinarySearch(many, object)
+		return found
+	}) || t.Variable != nil && t.Variable == u.Variable
+}
+
+// values lists, in rising order, the objects that a term may stand for.
+func (t Term) values() []ObjectID {
+	if t.Variable != nil {
+		return t.Variable.Objects
+	}
+	return []ObjectID{t.Object}
+}

@@ -1,0 +1,130 @@
+package pddl
+
+import (
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/source"
+)
+
+// Load reads a domain and a problem, and returns all that it has to say about them. The model is nil
+// if that includes a failure. With a nil problem it checks the domain alone, and the goal is true.
+func Load(domain, problem *source.File) (*Model, source.Diagnostics) {
+	l := &loader{
+		model:   &Model{},
+		types:   newHierarchy(),
+		objects: map[string]ObjectID{},
+		scope:   map[string]*binder{},
+	}
+	l.predicates = symbolTable{what: "predicate", symbols: &l.model.Predicates, index: map[string]int{}}
+	l.functions = symbolTable{what: "function", symbols: &l.model.Functions, index: map[string]int{}}
+	l.domain = readDocument(&l.reporter, domain)
+	if problem != nil {
+		l.problem = readDocument(&l.reporter, problem)
+	}
+	if l.checkRoles() && l.readDeclarations() {
+		l.readBodies()
+	}
+	if l.failures > 0 {
+		return nil, l.sorted(domain.Name)
+	}
+	l.warnOfShapelessRegions()
+	return l.model, l.sorted(domain.Name)
+}
+
+// loader turns syntax into a model. After a fault it goes on with a stand-in, to find the other faults.
+type loader struct {
+	reporter
+	model           *Model
+	domain, problem *document
+
+	types                 *hierarchy
+	objects               map[string]ObjectID
+	declarations          []objectDeclaration // by ObjectID
+	predicates, functions symbolTable
+
+	// scope holds the variables that may be named here, and slots counts the object variables so far
+	// in this action, event, goal or constraint.
+	scope map[string]*binder
+	slots int
+	// clockAllowed and timeAllowed tell whether the built-in `total-time` and `#t` may be named here.
+	clockAllowed, timeAllowed bool
+
+	actionLost      bool           // some action was too faulty to tell its parameters
+	constraintFiles []*source.File // by index in Model.Always
+}
+
+// each calls read for every section with one of the names, the domain's first.
+func (l *loader) each(read func(*node), names ...string) {
+	l.eachIn(l.domain, read, names...)
+	l.eachIn(l.problem, read, names...)
+}
+
+func (l *loader) eachIn(d *document, read func(*node), names ...string) {
+	if d == nil {
+		return
+	}
+	for _, s := range d.sections {
+		if slices.Contains(names, s.name) && !l.full() {
+			l.file = d.header.file
+			read(s.node)
+		}
+	}
+}
+
+// checkRoles reports whether there is a domain to read, and forgets a problem that is none.
+func (l *loader) checkRoles() bool {
+	d, p := l.domain, l.problem
+	switch {
+	case d == nil:
+		return false
+	case d.role == problemRole && p != nil && p.role == domainRole:
+		l.errorf(l.enter(d.header), "the domain and the problem are swapped: give %s first", p.header.file.Name)
+		return false
+	case d.role == problemRole:
+		l.errorf(l.enter(d.header), "this file is a problem, but a domain is expected first")
+		return false
+	case p != nil && p.role == domainRole:
+		l.errorf(l.enter(p.header), "this file is a domain, but a problem is expected second")
+		l.problem = nil
+	}
+	return true
+}
+
+// readDeclarations reports whether it knows all the names; if not, every use of one would be a false alarm.
+func (l *loader) readDeclarations() bool {
+	if l.domain.lostAny(":types", ":constants", ":objects", ":predicates", ":functions", ":extends") {
+		return false
+	}
+	if l.problem.lostAny(":objects", ":constants", ":types", ":predicates", ":functions") {
+		l.problem = nil
+	}
+	l.model.Domain = l.domain.name
+	l.each(l.checkRequirements, ":requirements")
+	l.each(l.declareTypes, ":types")
+	l.warnOfMisspeltSupertypes()
+	l.each(l.declareObjects, ":constants", ":objects")
+	l.each(l.declarePredicates, ":predicates")
+	numeric := true
+	l.each(func(n *node) { numeric = l.declareFunctions(n) && numeric }, ":functions")
+	return numeric
+}
+
+func (l *loader) readBodies() {
+	declared := map[actionName]place{}
+	l.each(func(n *node) { l.readAction(n, declared) }, ":action", ":durative-action", ":event")
+	l.beginScope()
+	l.each(l.readConstraints, ":constraints")
+	l.each(l.readRegions, ":regions")
+	l.applyBounds()
+	l.model.Goal = &Formula{Kind: And}
+	initial := newInitialState(l)
+	if l.problem != nil {
+		l.model.Problem = l.problem.name
+		l.each(l.checkDomainName, ":domain")
+		l.readGoal()
+		l.readMetric()
+		l.each(initial.read, ":init")
+	}
+	initial.finish()
+	l.checkSweeps()
+}
