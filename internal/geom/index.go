@@ -173,3 +173,16 @@ func (x *Index) nearestBelow(at int32, p Point, item int, least float64, distanc
 	}
 	return item, least
 }
+
+// Node is a subtree of an index, for walks in an order of the caller's own. The root of an index
+// that is not empty is Node 0.
+type Node int32
+
+// Bounds returns the box round everything below the node.
+func (x *Index) Bounds(n Node) Box { return x.nodes[n].box }
+
+// Item returns the number of a leaf's box, or -1 for a node that has children.
+func (x *Index) Item(n Node) int { return int(x.nodes[n].item) }
+
+// Children returns the two halves of a node that is no leaf.
+func (x *Index) Children(n Node) [2]Node { return [2]Node{n + 1, Node(x.nodes[n+1].skip)} }

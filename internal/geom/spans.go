@@ -12,10 +12,11 @@ type Span struct{ From, To float64 }
 // noSpan is empty, and the identity of hull.
 var noSpan = Span{math.Inf(1), math.Inf(-1)}
 
-func (s Span) empty() bool { return !(s.From <= s.To) }
+// Empty reports whether s holds nothing.
+func (s Span) Empty() bool { return !(s.From <= s.To) }
 
 func (s Span) hull(t Span) Span {
-	if t.empty() {
+	if t.Empty() {
 		return s
 	}
 	return Span{min(s.From, t.From), max(s.To, t.To)}
@@ -34,7 +35,7 @@ func (s *Shape) Spans(a, b Point, tolerance float64, into []Span) []Span {
 		return into
 	}
 	if s.IsDisc() {
-		if span := path.nearSegment(Segment{s.Centre, s.Centre}, s.Radius+tolerance); !span.empty() {
+		if span := path.Near(Segment{s.Centre, s.Centre}, s.Radius+tolerance); !span.Empty() {
 			into = append(into, span)
 		}
 		return into
@@ -44,7 +45,7 @@ func (s *Shape) Spans(a, b Point, tolerance float64, into []Span) []Span {
 	}
 	first := len(into)
 	s.edgesAlong(path, tolerance, func(i int) bool {
-		if span := path.nearSegment(s.edges[i], tolerance); !span.empty() {
+		if span := path.Near(s.edges[i], tolerance); !span.Empty() {
 			into = append(into, span)
 		}
 		return true
@@ -79,9 +80,9 @@ func MergeSpans(spans []Span) []Span {
 	return merged
 }
 
-// nearSegment returns the part of s, which must have some length, within radius of the edge. That
-// neighbourhood is convex, and the union of two discs and a rectangle.
-func (s Segment) nearSegment(edge Segment, radius float64) Span {
+// Near returns the part of s, which must have some length, within radius of the edge; it may be
+// empty. That neighbourhood is convex, and the union of two discs and a rectangle.
+func (s Segment) Near(edge Segment, radius float64) Span {
 	if !edge.Box().Grow(radius).Meets(s.Box()) {
 		return noSpan
 	}
@@ -93,7 +94,7 @@ func (s Segment) nearSegment(edge Segment, radius float64) Span {
 			overlap(between(along.Cross(start), along.Cross(d), -width, width))
 		span = span.hull(s.lineNearPoint(edge.B, radius)).hull(rectangle)
 	}
-	if span = span.overlap(Span{0, 1}); span.empty() {
+	if span = span.overlap(Span{0, 1}); span.Empty() {
 		span = noSpan
 		if s.Crosses(edge) { // rounding must not lose a crossing at radius 0
 			t := s.crossing(edge)

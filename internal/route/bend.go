@@ -1,0 +1,80 @@
+package route
+
+import (
+	"math"
+
+	"github.com/mxplan/mxplan/internal/geom"
+)
+
+// leeway is the angle by which a tangent may miss a bend's arc, or a route turn back on it. It only
+// has to exceed rounding: every tangent is tested against the walls.
+const leeway = 1e-7
+
+// bend is a free arc round a pivot, taken in one direction. A place on it is the angle travelled
+// from its middle, between -half and half.
+type bend struct {
+	circle
+	side    float64    // +1 for anticlockwise, with the centre on the left, or -1
+	heading geom.Point // the direction of travel at the middle
+	half    float64
+	closed  bool    // the arc is the whole circle
+	minDot  float64 // the least scalar product of heading and a direction of travel
+	reverse *bend   // the same arc in the other direction, on which places change sign
+	view    view
+
+	bendState
+}
+
+// bendsAt returns the bends round a pivot, and builds them the first time.
+func (r *Router) bendsAt(pivot int32) []bend {
+	if r.bends[pivot] == nil {
+		r.bends[pivot] = r.space.newBends(r.space.pivots[pivot])
+	}
+	return r.bends[pivot]
+}
+
+func (s *space) newBends(pivot circle) []bend {
+	pivot.radius += s.turning
+	arcs := s.freeArcs(pivot, s.turning)
+	bends := make([]bend, 2*len(arcs))
+	for i := range bends {
+		arc, side := arcs[i/2], float64(1-2*(i%2))
+		half := (arc.To - arc.From) / 2
+		bends[i] = bend{
+			circle:  pivot,
+			side:    side,
+			heading: direction(arc.From + half).Left().Scale(side),
+			half:    half,
+			closed:  half == math.Pi,
+			minDot:  math.Cos(half) - leeway,
+			reverse: &bends[i^1],
+		}
+	}
+	return bends
+}
+
+// placeOf returns where on the bend the direction of travel is heading, if anywhere.
+func (b *bend) placeOf(heading geom.Point) (place float64, ok bool) {
+	place = b.side * math.Atan2(b.heading.Cross(heading), b.heading.Dot(heading))
+	return place, math.Abs(place) <= b.half+leeway
+}
+
+// headingAt returns the direction of travel at a place.
+func (b *bend) headingAt(place float64) geom.Point {
+	sin, cos := math.Sincos(b.side * place)
+	return b.heading.Scale(cos).Add(b.heading.Left().Scale(sin))
+}
+
+// pointAt returns the point at a place, moved out to stretch times the radius.
+func (b *bend) pointAt(place, stretch float64) geom.Point {
+	return b.centre.Sub(b.headingAt(place).Left().Scale(b.side * b.radius * stretch))
+}
+
+// turn returns the angle travelled from one place to another, if the second can follow the first.
+func (b *bend) turn(from, to float64) (angle float64, ok bool) {
+	angle = to - from
+	if angle >= -leeway {
+		return angle, true
+	}
+	return angle + fullTurn, b.closed
+}

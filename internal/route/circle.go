@@ -1,0 +1,157 @@
+package route
+
+import (
+	"math"
+
+	"github.com/mxplan/mxplan/internal/geom"
+)
+
+const (
+	fullTurn = 2 * math.Pi
+	// sliver is the widest angle that is only the rounding left between two ranges that meet.
+	sliver = 4e-15
+)
+
+type circle struct {
+	centre geom.Point
+	radius float64
+}
+
+func direction(angle float64) geom.Point {
+	sin, cos := math.Sincos(angle)
+	return geom.Point{X: cos, Y: sin}
+}
+
+func angleOf(v geom.Point) float64 { return math.Atan2(v.Y, v.X) }
+
+func (c circle) at(angle float64) geom.Point { return c.centre.Add(direction(angle).Scale(c.radius)) }
+
+// tangent returns the heading and length of the line that leaves one circle and touches another
+// whose centre is `between` away. Radii are signed, positive for a circle on the line's left, and
+// shift is the second minus the first. There is no such line if the length is not positive.
+func tangent(between geom.Point, shift float64) (heading geom.Point, length float64) {
+	squared := between.Dot(between)
+	if squared <= shift*shift {
+		return geom.Point{}, 0
+	}
+	// between = length·heading + shift·heading.Left(), solved for the heading.
+	length = math.Sqrt(squared - shift*shift)
+	return between.Scale(length).Sub(between.Left().Scale(shift)).Scale(1 / squared), length
+}
+
+// sector is the set of unit vectors u with u·axis > least. The axis has unit length.
+type sector struct {
+	axis  geom.Point
+	least float64
+}
+
+func (s sector) complement() sector { return sector{s.axis.Scale(-1), -s.least} }
+
+// beyond returns the directions in which c lies more than offset beyond p along the axis.
+func (c circle) beyond(p, axis geom.Point, offset float64) sector {
+	return sector{axis, (offset + p.Sub(c.centre).Dot(axis)) / c.radius}
+}
+
+// inside returns the directions in which c lies strictly inside the other circle.
+func (c circle) inside(other circle) sector {
+	between := other.centre.Sub(c.centre)
+	d := between.Length()
+	switch {
+	case d == 0 && c.radius < other.radius:
+		return sector{least: -1}
+	case d == 0 || other.radius <= 0:
+		return sector{least: 1}
+	}
+	// The law of cosines, arranged to be exact for equal radii.
+	return sector{between.Scale(1 / d), ((c.radius-other.radius)*(c.radius+other.radius) + d*d) / (2 * c.radius * d)}
+}
+
+// arcCutter finds what is left of a circle once the neighbourhoods of walls are cut from it.
+type arcCutter struct {
+	circle
+	cuts []geom.Span // angles in [0, 2π]
+}
+
+// cutWall removes the part of the circle nearer than gap to the wall. It works with angles found
+// from differences of coordinates, so a wall that ends at the centre cuts off exactly half.
+func (c *arcCutter) cutWall(w *wall, gap float64) {
+	gap += w.radius
+	c.cut(c.inside(circle{w.A, gap}))
+	if w.A == w.B {
+		return
+	}
+	c.cut(c.inside(circle{w.B, gap}))
+	if w.rim != nil {
+		centre, radius := w.rim.Centre, w.rim.Radius
+		c.cut(c.inside(circle{centre, radius + gap}), c.inside(circle{centre, radius - gap}).complement(),
+			c.beyond(w.A, w.A.Sub(centre).Unit().Left(), 0), c.beyond(w.B, centre.Sub(w.B).Unit().Left(), 0))
+		return
+	}
+	along, near := w.B.Sub(w.A).Unit(), w.A
+	if w.B.Distance(c.centre) < w.A.Distance(c.centre) {
+		near = w.B
+	}
+	c.cut(c.beyond(w.A, along, 0), c.beyond(w.B, along.Scale(-1), 0),
+		c.beyond(near, along.Left(), -gap), c.beyond(near, along.Left().Scale(-1), -gap))
+}
+
+// cut removes the directions that lie in all of the sectors.
+func (c *arcCutter) cut(sectors ...sector) {
+	for _, s := range sectors {
+		if s.least >= 1 {
+			return
+		}
+	}
+	first := len(c.cuts)
+	c.cuts = append(c.cuts, geom.Span{To: fullTurn})
+	for _, s := range sectors {
+		if s.least <= -1 {
+			continue
+		}
+		middle, half := angleOf(s.axis), math.Acos(s.least)
+		old := len(c.cuts)
+		for _, span := range c.cuts[first:old] {
+			for _, at := range [...]float64{middle, middle + fullTurn} {
+				if common := (geom.Span{From: max(span.From, at-half), To: min(span.To, at+half)}); common.From < common.To {
+					c.cuts = append(c.cuts, common)
+				}
+			}
+		}
+		c.cuts = append(c.cuts[:first], c.cuts[old:]...)
+	}
+}
+
+// arcs returns the ranges of angle that are left. The last may run on past 2π.
+func (c *arcCutter) arcs() []geom.Span {
+	cuts := geom.MergeSpans(c.cuts)
+	if len(cuts) == 0 {
+		return []geom.Span{{To: fullTurn}}
+	}
+	var arcs []geom.Span
+	for i, cut := range cuts {
+		arc := geom.Span{From: cut.To, To: cuts[0].From + fullTurn}
+		if i+1 < len(cuts) {
+			arc.To = cuts[i+1].From
+		}
+		if arc.To-arc.From > sliver {
+			arcs = append(arcs, arc)
+		}
+	}
+	return arcs
+}
+
+// uncovered returns the parts of [0, 1] that lie in none of the spans, which it reorders.
+func uncovered(spans []geom.Span) []geom.Span {
+	var gaps []geom.Span
+	from := 0.0
+	for _, span := range geom.MergeSpans(spans) {
+		if from < span.From {
+			gaps = append(gaps, geom.Span{From: from, To: span.From})
+		}
+		from = span.To
+	}
+	if from < 1 {
+		gaps = append(gaps, geom.Span{From: from, To: 1})
+	}
+	return gaps
+}
