@@ -9,12 +9,19 @@ import (
 
 // Trace is the course of a plan, for pictures and charts.
 type Trace struct {
-	// Points names each point that some `inside` reads and that depends on the state alone.
-	Points []string
+	// Points lists each point that some `inside` reads and that depends on the state alone.
+	Points []Point
 	// Fluents lists the fluents that change, in the order in which they first do.
 	Fluents []Fluent
 	// Frames has the initial state, and then an entry for each set of effects applied.
 	Frames []Frame
+}
+
+// Point is a pair of ground expressions.
+type Point struct {
+	Name string
+	// Objects names the objects whose fluents the point reads, such as its vehicle.
+	Objects []string
 }
 
 // Fluent is a ground fluent with its initial value, which is NaN if it has none.
@@ -133,7 +140,15 @@ type recorder struct {
 
 func newRecorder(r *replay, trace *Trace) *recorder {
 	for _, point := range r.points {
-		trace.Points = append(trace.Points, point.name)
+		var objects []string
+		eachInput(point.inside.Numbers, func(input *pddl.Number) {
+			for _, arg := range input.Atom.Args {
+				if name := r.model.Objects[point.scope.objects.object(arg)].Name; !slices.Contains(objects, name) {
+					objects = append(objects, name)
+				}
+			}
+		})
+		trace.Points = append(trace.Points, Point{point.name, objects})
 	}
 	return &recorder{replay: r, trace: trace, fluents: map[string]int{}}
 }

@@ -1,0 +1,26 @@
+(define (problem archipelago)
+  (:domain survey)
+  (:objects auv - vehicle
+            dock - area
+            kelp reef wreck vent lagoon - zone
+            horseshoe long-isle north-isle skerry east-isle stack - island)
+  (:regions
+    (dock   (rect 4 8 14 16))
+    (kelp   (polygon (10 74) (22 70) (30 79) (25 90) (12 88)))
+    (reef   (polygon (88 84) (102 81) (109 89) (101 96) (89 94)))
+    (wreck  (rect 156 66 170 78))
+    (vent   (circle 152 14 7))
+    (lagoon (circle 84 33 5))
+    (horseshoe (polygon (62 24) (68 13) (82 8) (98 11) (107 22) (108 38) (102 47) (96 45) (98 36)
+                        (96 25) (85 20) (75 24) (72 33) (75 43) (69 47) (62 39)))
+    (long-isle (polygon (6 44) (16 37) (32 39) (44 47) (47 56) (39 58) (29 51) (12 52)))
+    (north-isle (polygon (46 78) (53 69) (66 67) (75 74) (72 86) (62 94) (50 90)))
+    (skerry (circle 36 22 6))
+    (east-isle (polygon (122 48) (131 38) (148 35) (164 40) (168 50) (156 55) (143 52) (134 60) (124 58)))
+    (stack (circle 130 80 8)))
+  (:parameters-bound (<= -4 ?vx 4) (<= -4 ?vy 4) (<= 0 ?d 15))
+  (:init (intact auv) (= (x auv) 9) (= (y auv) 12))
+  (:goal (and (forall (?z - zone) (sampled ?z))
+              (intact auv)
+              (inside ((x auv) (y auv)) dock)))
+  (:metric minimize (total-cost)))

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mxplan/mxplan"
+)
+
+// summary is the object that --json prints. Its first four fields are always there.
+type summary struct {
+	Status      string              `json:"status"`
+	Cost        *float64            `json:"cost"`
+	Bound       *float64            `json:"bound"`
+	Steps       []stepJSON          `json:"steps"`
+	Limit       mxplan.Limit        `json:"limit,omitempty"`
+	Reasons     []string            `json:"reasons,omitempty"`
+	Failure     *mxplan.Failure     `json:"failure,omitempty"`
+	Diagnostics []mxplan.Diagnostic `json:"diagnostics,omitempty"`
+}
+
+type stepJSON struct {
+	Action   string   `json:"action"`
+	Args     []string `json:"args"`
+	Start    *float64 `json:"start,omitempty"`
+	Duration *float64 `json:"duration,omitempty"`
+}
+
+// optional returns what JSON writes as the value, or as null if it is not present.
+func optional(value float64, present bool) *float64 {
+	if !present {
+		return nil
+	}
+	value += 0 // not -0
+	return &value
+}
+
+func stepsJSON(steps mxplan.Plan) []stepJSON {
+	out := make([]stepJSON, len(steps))
+	for i, step := range steps {
+		out[i] = stepJSON{
+			Action: step.Action, Args: append([]string{}, step.Args...),
+			Start: optional(step.Start, step.Timed), Duration: optional(step.Duration, step.Durative),
+		}
+	}
+	return out
+}
+
+func resultJSON(result mxplan.Result) summary {
+	return summary{
+		Status: string(result.Status), Steps: stepsJSON(result.Plan), Limit: result.Limit, Reasons: result.Reasons,
+		Cost: optional(result.Cost, result.Status == mxplan.Solved), Bound: optional(result.Bound, result.HasBound),
+	}
+}
+
+func verdictJSON(steps mxplan.Plan, verdict mxplan.Verdict) summary {
+	if verdict.Failure != nil {
+		return summary{Status: "invalid", Steps: stepsJSON(steps), Failure: verdict.Failure}
+	}
+	return summary{Status: "valid", Steps: stepsJSON(steps), Cost: optional(verdict.Cost, true)}
+}
+
+// withJSON passes an error on, after printing it as an object if the user asked for JSON.
+func withJSON(cmd *cobra.Command, asJSON bool, err error) error {
+	if !asJSON {
+		return err
+	}
+	object := summary{Status: "error", Steps: []stepJSON{}}
+	if codeOf(err) == exitUnsupported {
+		object.Status = "unsupported"
+	}
+	if faults, ok := errors.AsType[*mxplan.FileError](err); ok {
+		object.Diagnostics = faults.Diagnostics
+	} else {
+		object.Reasons = []string{err.Error()}
+	}
+	return errors.Join(err, printJSON(cmd, object))
+}
+
+func printJSON(cmd *cobra.Command, object summary) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(object); err != nil {
+		return err
+	}
+	return printOut(cmd, text.String())
+}

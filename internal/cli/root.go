@@ -1,0 +1,96 @@
+// Package cli is the mxplan command: its flags, its output and its exit codes.
+package cli
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mxplan/mxplan"
+)
+
+// version is set by the linker in a release.
+var version string
+
+// Main runs the command that os.Args names, and returns its exit code.
+func Main() (code int) {
+	// A closed pipe then fails a write, rather than killing the process while it replaces a file.
+	signal.Ignore(syscall.SIGPIPE)
+	root := newRootCommand()
+	defer func() {
+		if cause := recover(); cause != nil {
+			code = reportError(root, fmt.Errorf("%w: %v\n%s", mxplan.ErrInternal, cause, debug.Stack()))
+		}
+	}()
+	return reportError(root.ExecuteC())
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "mxplan",
+		Short: "Plan missions that mix logic with continuous motion",
+		Long: `mxplan plans tasks written in PDDL with real parameters, regions and events.
+It picks the actions, their numbers and the routes round obstacles together.
+
+Exit codes:
+   0  a plan was found, or the plan or files are valid
+   1  the plan is invalid
+   2  bad flags or a faulty file
+   3  a construct that is not supported
+   4  proved unsolvable
+   5  no plan found, and nothing proved
+  70  an internal error, which is always a bug`,
+		Example: `  mxplan example survey
+  mxplan solve survey/domain.pddl survey/problem.pddl --plot survey.svg`,
+		Version:       versionText(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(os.Stdout)
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	root.AddCommand(newSolveCommand(), newValidateCommand(), newCheckCommand(), newExampleCommand())
+	return root
+}
+
+func versionText() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// expectArgs accepts from least to most arguments.
+func expectArgs(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return usagef("wrong number of arguments; the form is: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// note prints a line on standard error. If that fails, there is nowhere left to say so.
+func note(cmd *cobra.Command, format string, args ...any) {
+	_, _ = fmt.Fprintf(cmd.ErrOrStderr(), format+"\n", args...)
+}
+
+func printWarnings(cmd *cobra.Command, warnings []mxplan.Diagnostic) {
+	for _, warning := range warnings {
+		note(cmd, "%s", warning)
+	}
+}
+
+// count writes a number of things, such as "1 step" or "2 steps".
+func count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}

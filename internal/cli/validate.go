@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mxplan/mxplan"
+	"github.com/mxplan/mxplan/internal/plan"
+	"github.com/mxplan/mxplan/internal/source"
+)
+
+type validateCommand struct {
+	asJSON   bool
+	plotPath string
+}
+
+func newValidateCommand() *cobra.Command {
+	var v validateCommand
+	cmd := &cobra.Command{
+		Use:   "validate DOMAIN PROBLEM PLAN",
+		Short: "Replay a plan, and give its cost or say why it fails",
+		Long: `Validate replays a plan and prints its cost. For an invalid plan it names the step
+and the part of the condition that fails, with the event that is to blame if there
+is one, and exits with 1. A PLAN of - is read from standard input.`,
+		Example: `  mxplan validate domain.pddl problem.pddl route.plan
+  mxplan validate domain.pddl problem.pddl route.plan --plot route.svg
+  mxplan solve domain.pddl problem.pddl | mxplan validate domain.pddl problem.pddl -`,
+		Args: expectArgs(3, 3),
+		RunE: v.run,
+	}
+	cmd.Flags().BoolVar(&v.asJSON, "json", false, "print the verdict as one JSON object")
+	addPlotFlag(cmd, &v.plotPath)
+	return cmd
+}
+
+func (v *validateCommand) run(cmd *cobra.Command, args []string) error {
+	plot, err := newOutput("--plot", v.plotPath, args)
+	if err != nil {
+		return withJSON(cmd, v.asJSON, err)
+	}
+	problem, err := mxplan.Load(args[0], args[1])
+	if err != nil {
+		return withJSON(cmd, v.asJSON, err)
+	}
+	printWarnings(cmd, problem.Warnings())
+	steps, err := loadPlan(cmd, args[2])
+	if err != nil {
+		return withJSON(cmd, v.asJSON, err)
+	}
+	verdict, err := problem.Validate(steps)
+	if err != nil {
+		return withJSON(cmd, v.asJSON, err)
+	}
+	plotErr := writePlot(plot, problem, steps)
+	if err := cmp.Or(v.print(cmd, steps, verdict), plotErr); err != nil {
+		return err
+	}
+	if verdict.Failure != nil {
+		return exitInvalid
+	}
+	return nil
+}
+
+func (v *validateCommand) print(cmd *cobra.Command, steps mxplan.Plan, verdict mxplan.Verdict) error {
+	switch {
+	case v.asJSON:
+		return printJSON(cmd, verdictJSON(steps, verdict))
+	case verdict.Failure != nil:
+		return printOut(cmd, fmt.Sprintf("invalid: %s\n", verdict.Failure))
+	default:
+		return printOut(cmd, fmt.Sprintf("valid: %s, cost %s\n", count(len(steps), "step"), costText(verdict.Cost)))
+	}
+}
+
+func loadPlan(cmd *cobra.Command, path string) (mxplan.Plan, error) {
+	if path != "-" {
+		return mxplan.LoadPlan(path)
+	}
+	text, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), source.MaxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	return mxplan.ParsePlan(string(text))
+}
+
+func costText(cost float64) string { return plan.Number(plan.RoundCost(cost)) }

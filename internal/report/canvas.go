@@ -1,0 +1,99 @@
+package report
+
+import (
+	"bytes"
+	"encoding/xml"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/mxplan/mxplan/internal/geom"
+)
+
+const (
+	inkColour     = "#1f2937"
+	faintColour   = "#6b7785"
+	eventColour   = "#b45309"
+	failureColour = "#dc2626"
+)
+
+// routeColours stand out from the regions' fills and from each other.
+var routeColours = [...]string{
+	"#1d5fd6", "#e8590c", "#9333ea", "#0891b2", "#d6247f", "#7c5a10", "#4d7c0f", "#111827", "#6366f1", "#c99700",
+}
+
+func routeColour(route int) string { return routeColours[route%len(routeColours)] }
+
+var roleStyles = [...]struct{ name, paint, textColour string }{
+	Zone:     {"zone", `fill="#5ec48c" fill-opacity="0.3" stroke="#2f9563"`, "#1d6b45"},
+	Trigger:  {"event region", `fill="#f6bd4b" fill-opacity="0.35" stroke="#c98a12"`, "#86590a"},
+	Fence:    {"fence", `fill="#ffffff" fill-opacity="0.7" stroke="#7c3aed" stroke-width="1.6" stroke-dasharray="7 4"`, "#7c3aed"},
+	Obstacle: {"obstacle", `fill="#aab4c2" stroke="#7a8799"`, "#46515f"},
+}
+
+// canvas gathers SVG elements. Its points are on the page.
+type canvas struct{ bytes.Buffer }
+
+func (c *canvas) element(format string, args ...any) {
+	fmt.Fprintf(c, format, args...)
+	c.WriteByte('\n')
+}
+
+// escaped makes any text safe between tags and within quotes.
+func escaped(text string) string {
+	var out strings.Builder
+	_ = xml.EscapeText(&out, []byte(text)) // a Builder never fails
+	return out.String()
+}
+
+func pixels(v float64) string { return strconv.FormatFloat(v, 'f', 1, 64) }
+
+func pathData(points []geom.Point) string {
+	var data strings.Builder
+	data.WriteByte('M')
+	for i, p := range points {
+		if i > 0 {
+			data.WriteByte(' ')
+		}
+		data.WriteString(pixels(p.X) + "," + pixels(p.Y))
+	}
+	return data.String()
+}
+
+// text writes a line that starts at p and is centred on it in height. More attributes may follow.
+func (c *canvas) text(p geom.Point, size float64, colour, text string, attributes ...string) {
+	c.element(`<text x="%.1f" y="%.1f" font-size="%g" fill="%s" %s>%s</text>`,
+		p.X, p.Y+0.35*size, size, colour, strings.Join(attributes, " "), escaped(text))
+}
+
+func (c *canvas) rectangle(box geom.Box, paint string) {
+	c.element(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" %s/>`, box.Min.X, box.Min.Y, box.Size().X, box.Size().Y, paint)
+}
+
+func (c *canvas) line(colour string, width float64, points ...geom.Point) {
+	c.element(`<path d="%s" fill="none" stroke="%s" stroke-width="%g"/>`, pathData(points), colour, width)
+}
+
+func (c *canvas) start(p geom.Point, colour string) {
+	c.element(`<circle cx="%.1f" cy="%.1f" r="6" fill="#fff" stroke="%s" stroke-width="2.5"/>`, p.X, p.Y, colour)
+}
+
+// mark draws the sign for a kind of mark. The colour is that of an action's route.
+func (c *canvas) mark(kind MarkKind, p geom.Point, colour string) {
+	switch kind {
+	case ActionMark:
+		c.element(`<circle cx="%.1f" cy="%.1f" r="4.5" fill="%s" stroke="#fff" stroke-width="1.5"/>`, p.X, p.Y, colour)
+	case EventMark:
+		c.element(`<path d="M%.1f,%.1f m0,-6.5 l6.5,6.5 -6.5,6.5 -6.5,-6.5z" fill="%s" stroke="#fff" stroke-width="1.2"/>`,
+			p.X, p.Y, eventColour)
+	case FailureMark:
+		c.element(`<circle cx="%.1f" cy="%.1f" r="8" fill="%s" stroke="#fff" stroke-width="1.5"/>`, p.X, p.Y, failureColour)
+		c.element(`<path d="M%.1f,%.1f m-3.2,-3.2 l6.4,6.4 m0,-6.4 l-6.4,6.4" stroke="#fff" stroke-width="2"/>`, p.X, p.Y)
+	}
+}
+
+func (c *canvas) arrowhead(p, direction geom.Point, colour string) {
+	back, side := p.Sub(direction.Scale(5)), direction.Left().Scale(4.2)
+	corners := []geom.Point{p.Add(direction.Scale(5.5)), back.Add(side), p.Sub(direction.Scale(2.5)), back.Sub(side)}
+	c.element(`<path d="%sz" fill="%s"/>`, pathData(corners), colour)
+}

@@ -1,0 +1,192 @@
+// Package report turns a replayed plan into a scene, and draws it.
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/pddl"
+	"github.com/mxplan/mxplan/internal/plan"
+	"github.com/mxplan/mxplan/internal/validate"
+)
+
+// Scene is what a picture of a plan shows, in the map's own coordinates.
+type Scene struct {
+	Title, Caption string
+	Regions        []Region
+	Routes         []Route
+	Marks          []Mark
+}
+
+// Region is an object with a shape.
+type Region struct {
+	Name  string
+	Shape *geom.Shape
+	Role  Role
+}
+
+// Route is the way that one point goes. It has no stops if the point never has a place.
+type Route struct {
+	Name  string
+	Stops []Stop
+}
+
+// Stop is a place that a point reaches, with the number of the step that takes it there.
+type Stop struct {
+	At   geom.Point
+	Step int
+}
+
+// MarkKind tells what happens at a mark.
+type MarkKind uint8
+
+// The kinds of mark.
+const (
+	ActionMark  MarkKind = iota // a step that moves no point
+	EventMark                   // an event fires
+	FailureMark                 // the plan fails
+)
+
+// Mark is something that happens at a place.
+type Mark struct {
+	Kind MarkKind
+	At   geom.Point
+	// Step counts from 1, and is 0 for the initial state.
+	Step int
+	Text string
+	// Route indexes Scene.Routes in an ActionMark.
+	Route int
+}
+
+// NewScene describes the map of a model and the course of a plan, as far as it was replayed.
+func NewScene(model *pddl.Model, steps []plan.Step, verdict validate.Verdict, trace *validate.Trace) *Scene {
+	scene := &Scene{Title: model.Problem, Caption: caption(len(steps), verdict)}
+	for id, role := range regionRoles(model) {
+		if object := model.Objects[id]; object.Shape != nil {
+			scene.Regions = append(scene.Regions, Region{object.Name, object.Shape, role})
+		}
+	}
+	for _, name := range routeNames(trace.Points) {
+		scene.Routes = append(scene.Routes, Route{Name: name})
+	}
+	scene.follow(steps, trace)
+	if failure := verdict.Failure; failure != nil {
+		scene.markFailure(failure)
+	}
+	return scene
+}
+
+func caption(steps int, verdict validate.Verdict) string {
+	switch failure := verdict.Failure; {
+	case failure == nil && steps == 1:
+		return fmt.Sprintf("1 step, cost %.7g", verdict.Cost)
+	case failure == nil:
+		return fmt.Sprintf("%d steps, cost %.7g", steps, verdict.Cost)
+	case failure.Step == 0:
+		return "Invalid from the start: " + failure.Reason
+	case failure.Step > steps:
+		return "Invalid: " + failure.Reason
+	default:
+		return fmt.Sprintf("Invalid at step %d: %s", failure.Step, failure.Reason)
+	}
+}
+
+// routeNames calls each point after its objects, where that tells it from the others.
+func routeNames(points []validate.Point) []string {
+	names, uses := make([]string, len(points)), map[string]int{}
+	for i, point := range points {
+		names[i] = strings.Join(point.Objects, " ")
+		uses[names[i]]++
+	}
+	for i, name := range names {
+		switch {
+		case name == "" && len(points) == 1:
+			names[i] = "route"
+		case name == "" || uses[name] > 1:
+			names[i] = points[i].Name
+		}
+	}
+	return names
+}
+
+func (s *Scene) follow(steps []plan.Step, trace *validate.Trace) {
+	latest, moved := 0, false // the route that moved last, and whether the step under way has moved any
+	for i, frame := range trace.Frames {
+		for _, move := range slices.Backward(frame.Moves) {
+			s.Routes[move.Point].Stops = append(s.Routes[move.Point].Stops, Stop{move.To, frame.Step})
+			latest, moved = move.Point, true
+		}
+		if event := frame.Event; event != nil && event.Place != nil {
+			s.Marks = append(s.Marks, Mark{Kind: EventMark, At: *event.Place, Step: frame.Step, Text: strings.Trim(event.Event, "()")})
+		}
+		if i+1 < len(trace.Frames) && trace.Frames[i+1].Step == frame.Step {
+			continue
+		}
+		if frame.Step > 0 && !moved {
+			s.markAction(frame.Step, steps[frame.Step-1], trace.Points, latest)
+		}
+		moved = false
+	}
+}
+
+// markAction puts a step at the point that has most to do with its arguments, or else at the one
+// that moved last.
+func (s *Scene) markAction(number int, step plan.Step, points []validate.Point, latest int) {
+	route, bestScore := -1, -1
+	for i, point := range points {
+		score := 0
+		for _, object := range point.Objects {
+			if slices.Contains(step.Args, object) {
+				score += 2
+			}
+		}
+		if i == latest {
+			score++
+		}
+		if len(s.Routes[i].Stops) > 0 && score > bestScore {
+			route, bestScore = i, score
+		}
+	}
+	if route < 0 {
+		return
+	}
+	words := []string{step.Action}
+	for _, arg := range step.Args {
+		if value, isNumber := plan.ParseNumber(arg); isNumber && len(arg) > 6 {
+			words = append(words, fmt.Sprintf("%.4g", value))
+		} else if !slices.Contains(points[route].Objects, arg) { // the mark's colour already says so
+			words = append(words, arg)
+		}
+	}
+	stops := s.Routes[route].Stops
+	s.Marks = append(s.Marks, Mark{ActionMark, stops[len(stops)-1].At, number, strings.Join(words, " "), route})
+}
+
+func (s *Scene) markFailure(failure *validate.Failure) {
+	place := failure.Place
+	if failure.Cause != nil && failure.Cause.Place != nil {
+		place = failure.Cause.Place
+	}
+	if place != nil {
+		s.Marks = append(s.Marks, Mark{Kind: FailureMark, At: *place, Step: failure.Step, Text: "the plan fails here"})
+	}
+}
+
+// box returns the least box round all that the scene shows, or false if that is nothing.
+func (s *Scene) box() (geom.Box, bool) {
+	var points []geom.Point
+	for _, region := range s.Regions {
+		points = append(points, region.Shape.Box().Min, region.Shape.Box().Max)
+	}
+	for _, route := range s.Routes {
+		for _, stop := range route.Stops {
+			points = append(points, stop.At)
+		}
+	}
+	for _, mark := range s.Marks {
+		points = append(points, mark.At)
+	}
+	return geom.BoxOf(points...), len(points) > 0
+}

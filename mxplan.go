@@ -1,0 +1,77 @@
+// Package mxplan plans missions that mix logic with continuous motion, written in PDDL with real
+// parameters, regions and events.
+//
+// [Load] or [Parse] reads a [Problem], which can then be solved, and can validate and draw plans.
+// The package never prints, exits or panics, and goroutines may share a Problem.
+package mxplan
+
+import (
+	"github.com/mxplan/mxplan/internal/pddl"
+	"github.com/mxplan/mxplan/internal/source"
+	"github.com/mxplan/mxplan/internal/validate"
+)
+
+// Problem is a domain joined with a problem, both checked. It never changes.
+type Problem struct {
+	model     *pddl.Model
+	validator *validate.Validator
+	warnings  source.Diagnostics
+}
+
+// Load reads a domain and a problem from files. Faults in their text come as a [*FileError].
+func Load(domainPath, problemPath string) (_ *Problem, err error) {
+	defer catchPanic(&err)
+	domain, err := source.Read(domainPath)
+	if err != nil {
+		return nil, publicError(err)
+	}
+	problem, err := source.Read(problemPath)
+	if err != nil {
+		return nil, publicError(err)
+	}
+	return newProblem(domain, problem)
+}
+
+// Parse is [Load] for texts. Its messages call them "domain" and "problem".
+func Parse(domainText, problemText string) (_ *Problem, err error) {
+	defer catchPanic(&err)
+	domain, err := source.Decode("domain", []byte(domainText))
+	if err != nil {
+		return nil, publicError(err)
+	}
+	problem, err := source.Decode("problem", []byte(problemText))
+	if err != nil {
+		return nil, publicError(err)
+	}
+	return newProblem(domain, problem)
+}
+
+func newProblem(domain, problem *source.File) (*Problem, error) {
+	model, diagnostics := pddl.Load(domain, problem)
+	if diagnostics.Failed() {
+		return nil, publicError(diagnostics)
+	}
+	return &Problem{model: model, validator: validate.New(model), warnings: diagnostics}, nil
+}
+
+// CheckDomain reads a domain file by itself, and returns its warnings or its faults.
+func CheckDomain(path string) (warnings []Diagnostic, err error) {
+	defer catchPanic(&err)
+	domain, err := source.Read(path)
+	if err != nil {
+		return nil, publicError(err)
+	}
+	_, diagnostics := pddl.Load(domain, nil)
+	if diagnostics.Failed() {
+		return nil, publicError(diagnostics)
+	}
+	return publicDiagnostics(diagnostics), nil
+}
+
+// Warnings lists the places in the files where their author has probably slipped.
+func (p *Problem) Warnings() []Diagnostic {
+	if p == nil {
+		return nil
+	}
+	return publicDiagnostics(p.warnings)
+}

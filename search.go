@@ -1,0 +1,151 @@
+package mxplan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/engine"
+	"github.com/mxplan/mxplan/internal/plan"
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// search is the engine's side of a run. It lets through only what the validator accepts.
+type search struct {
+	problem *Problem
+	send    func(bulletin)
+	result  Result
+	// rejected tells why the latest invalid plan was so, and unjudged that it may not have been.
+	rejected *Failure
+	unjudged bool
+}
+
+// bulletin carries the result so far to the goroutine that called Solve.
+type bulletin struct {
+	kind   bulletinKind
+	result Result
+	err    error
+}
+
+type bulletinKind uint8
+
+const (
+	betterPlan bulletinKind = iota
+	betterBound
+	finished
+)
+
+func (s *search) run(ctx context.Context, chosen engine.Engine, options engine.Options) {
+	err := s.groundAndPlan(ctx, chosen, options)
+	s.send(bulletin{finished, s.result, err})
+}
+
+func (s *search) groundAndPlan(ctx context.Context, chosen engine.Engine, options engine.Options) (err error) {
+	defer catchPanic(&err)
+	ground, err := task.Ground(ctx, s.problem.model)
+	if tooLarge, ok := errors.AsType[*task.LimitError](err); ok {
+		s.result.Limit, s.result.Reasons = LimitSize, []string{tooLarge.Error()}
+		return nil
+	}
+	if err != nil {
+		if s.result.Limit = limitOf(ctx); s.result.Limit != "" {
+			s.result.Reasons = []string{"the task was still being grounded"}
+			return nil
+		}
+		return publicError(err)
+	}
+
+	options.Offer, options.Prove = s.offer, s.prove
+	outcome := chosen(ctx, ground, options)
+	if outcome.HasBound {
+		s.prove(outcome.Bound)
+	}
+	if s.result.Limit = limitOf(ctx); outcome.OutOfMemory {
+		s.result.Limit = LimitMemory
+	}
+	if s.result.Status == Solved {
+		return nil
+	}
+	s.result.Reasons = slices.Clone(outcome.Reasons)
+	switch {
+	case outcome.Unsolvable:
+		s.result.Status, s.result.Limit, s.result.Bound, s.result.HasBound = Unsolvable, "", 0, false
+	case s.unjudged:
+		return fmt.Errorf("%w: %s", ErrUnsupported, s.rejected)
+	case s.rejected != nil:
+		s.result.Reasons = append(s.result.Reasons, "the last plan tried is invalid: "+s.rejected.String())
+	}
+	return nil
+}
+
+// offer replays a plan from its printed form, and keeps it if it is valid and the best so far.
+func (s *search) offer(steps []task.Step) bool {
+	printed := s.printed(steps)
+	verdict := s.problem.validator.Check(printed)
+	if verdict.Failure != nil {
+		s.rejected, s.unjudged = publicFailure(verdict.Failure, printed), verdict.Failure.Unsupported
+		return false
+	}
+	sign := costSign(s.result.Maximize)
+	if s.result.Status == Solved && sign*verdict.Cost >= sign*s.result.Cost {
+		return false
+	}
+	s.result.Status, s.result.Plan, s.result.Cost = Solved, publicPlan(printed), verdict.Cost
+	s.reconcileBound()
+	s.send(bulletin{kind: betterPlan, result: s.result})
+	return true
+}
+
+// prove takes a lower limit on the task's cost, which is the metric with the sign to minimise.
+func (s *search) prove(bound float64) {
+	sign := costSign(s.result.Maximize)
+	if math.IsNaN(bound) || math.IsInf(bound, 0) || s.result.HasBound && bound <= sign*s.result.Bound {
+		return
+	}
+	s.result.Bound, s.result.HasBound = sign*bound+0, true
+	s.reconcileBound()
+	s.send(bulletin{kind: betterBound, result: s.result})
+}
+
+// reconcileBound deals with a plan that beats the bound. Rounding explains a hair's breadth, and
+// then the cost is itself a bound. Anything more refutes the proof, so the bound is withdrawn.
+func (s *search) reconcileBound() {
+	r := &s.result
+	if r.Status != Solved || !r.HasBound {
+		return
+	}
+	switch excess := costSign(r.Maximize) * (r.Bound - r.Cost); {
+	case excess > 1e-5*max(1, math.Abs(r.Cost)):
+		r.Bound, r.HasBound = 0, false
+	case excess > 0:
+		r.Bound = r.Cost
+	}
+}
+
+func (s *search) printed(steps []task.Step) []plan.Step {
+	printed := make([]plan.Step, len(steps))
+	timed := false
+	for i, step := range steps {
+		schema := step.Action.Schema
+		out := plan.Step{Action: schema.Name, Args: make([]string, len(schema.Parameters))}
+		for j, parameter := range schema.Parameters {
+			if parameter.Real {
+				out.Args[j] = plan.Number(step.Params[parameter.Slot])
+			} else {
+				out.Args[j] = s.problem.model.Objects[step.Action.Objects[parameter.Slot]].Name
+			}
+		}
+		if schema.Durative {
+			last := len(schema.Parameters) - 1
+			out.Args, out.Durative, out.Duration = out.Args[:last], true, step.Params[schema.Parameters[last].Slot]
+			timed = true
+		}
+		printed[i] = out
+	}
+	if timed {
+		plan.Schedule(printed)
+	}
+	return printed
+}

@@ -1,0 +1,90 @@
+package mxplan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/mxplan/mxplan/internal/engine"
+)
+
+// grace is how long an engine has, once the context has ended, to hand in its last plan or its reasons.
+const grace = 40 * time.Millisecond
+
+// Solve searches for a plan until the options or the context stop it. The end of the context is no
+// error: Solve then returns the best plan so far, within some 50 ms. Neither is a lack of a plan,
+// for which see Result.Status. With [ErrInternal], the result still holds any valid plan found.
+func (p *Problem) Solve(ctx context.Context, options Options) (Result, error) {
+	chosen, known := engines[cmp.Or(options.Engine, defaultEngine)]
+	if !known {
+		return Result{Status: NoPlan}, fmt.Errorf("there is no engine %q; the engines are: %s",
+			options.Engine, strings.Join(Engines(), ", "))
+	}
+	return p.solveWith(ctx, chosen, options)
+}
+
+// solveWith runs the engine on a goroutine of its own, which it can leave behind at the deadline.
+func (p *Problem) solveWith(ctx context.Context, chosen engine.Engine, options Options) (result Result, err error) {
+	defer catchPanic(&err)
+	result = Result{Status: NoPlan}
+	engineOptions, err := options.forEngine()
+	if err != nil {
+		return result, err
+	}
+	result.Maximize = p.model.Maximize
+
+	searchCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	news, left := make(chan bulletin, 8), make(chan struct{})
+	defer close(left)
+	s := &search{problem: p, result: result, send: func(b bulletin) {
+		select {
+		case news <- b:
+		case <-left:
+		}
+	}}
+	go s.run(searchCtx, chosen, engineOptions)
+
+	ended := ctx.Done()
+	var overdue <-chan time.Time
+	for {
+		select {
+		case b := <-news:
+			if result = b.result; b.kind == finished {
+				return result, b.err
+			}
+			options.notify(b)
+		case <-ended:
+			ended, overdue = nil, time.After(grace)
+		case <-overdue:
+			for range len(news) { // the callbacks have fallen behind
+				result = (<-news).result
+			}
+			result.Limit = limitOf(ctx)
+			return result, nil
+		}
+	}
+}
+
+func (o Options) notify(b bulletin) {
+	switch {
+	case b.kind == betterPlan && o.OnPlan != nil:
+		o.OnPlan(b.result)
+	case b.kind == betterBound && o.OnBound != nil:
+		o.OnBound(b.result)
+	}
+}
+
+func limitOf(ctx context.Context) Limit {
+	switch err := ctx.Err(); {
+	case err == nil:
+		return ""
+	case errors.Is(err, context.DeadlineExceeded):
+		return LimitTime
+	default:
+		return LimitInterrupt
+	}
+}
