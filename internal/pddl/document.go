@@ -89,6 +89,7 @@ func readDocument(r *reporter, file *source.File) *document {
 			"expected (domain NAME) or (problem NAME), found %s", *header)
 		return nil
 	}
+	r.isPrintable(&header.items[1])
 	d.name = header.items[1].text
 	for i := range damaged {
 		d.lost = append(d.lost, sectionName(damaged[i].head()))
@@ -136,7 +137,7 @@ var knownRequirements = []string{
 
 func (r *reporter) checkRequirements(n *node) {
 	for _, item := range n.args() {
-		if r.warnings > maxMessages || slices.Contains(knownRequirements, item.text) {
+		if slices.Contains(knownRequirements, item.text) {
 			continue
 		}
 		if d := r.report(source.Warning, item.place, "unknown requirement %s is ignored", item); d != nil {

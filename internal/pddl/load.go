@@ -10,10 +10,11 @@ import (
 // if that includes a failure. With a nil problem it checks the domain alone, and the goal is true.
 func Load(domain, problem *source.File) (*Model, source.Diagnostics) {
 	l := &loader{
-		model:   &Model{},
-		types:   newHierarchy(),
-		objects: map[string]ObjectID{},
-		scope:   map[string]*binder{},
+		reporter: reporter{repeats: map[string]int{}},
+		model:    &Model{},
+		types:    newHierarchy(),
+		objects:  map[string]ObjectID{},
+		scope:    map[string]*binder{},
 	}
 	l.predicates = symbolTable{what: "predicate", symbols: &l.model.Predicates, index: map[string]int{}}
 	l.functions = symbolTable{what: "function", symbols: &l.model.Functions, index: map[string]int{}}

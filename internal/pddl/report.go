@@ -8,14 +8,21 @@ import (
 	"github.com/mxplan/mxplan/internal/source"
 )
 
-// maxMessages limits the failures reported, and apart from them the warnings.
-const maxMessages = 100
+// Limits on what is shown: errors, unsupported constructs and warnings each have maxMessages, and one
+// message may take only maxRepeats of them, so that a name misspelt throughout hides no other fault.
+const (
+	maxMessages = 100
+	maxRepeats  = 10
+)
 
 // reporter collects diagnostics.
 type reporter struct {
-	file               *source.File // the file that places refer to
-	diagnostics        source.Diagnostics
-	failures, warnings int
+	file        *source.File // the file that places refer to
+	diagnostics source.Diagnostics
+	failures    int // shown or not
+	shown       [source.Warning + 1]int
+	repeats     map[string]int
+	omitted     bool
 }
 
 // origin is a place that remembers its file.
@@ -38,18 +45,22 @@ func (r *reporter) position(n *node) Position {
 
 func (p Position) place() place { return place{int32(p.Line), int32(p.Column)} }
 
-func (r *reporter) full() bool { return r.failures >= maxMessages }
+// full reports whether there are so many errors that reading on is pointless.
+func (r *reporter) full() bool { return r.shown[source.Error] >= maxMessages }
 
-// report returns the diagnostic that it adds, or nil past the limit.
+// report returns the diagnostic that it adds, or nil past a limit.
 func (r *reporter) report(severity source.Severity, at place, format string, args ...any) *source.Diagnostic {
-	count := &r.failures
-	if severity == source.Warning {
-		count = &r.warnings
+	if severity != source.Warning {
+		r.failures++
 	}
-	if *count++; *count > maxMessages {
+	message := fmt.Sprintf(format, args...)
+	if r.shown[severity] >= maxMessages || r.repeats[message] >= maxRepeats {
+		r.omitted = true
 		return nil
 	}
-	r.diagnostics = append(r.diagnostics, r.file.At(int(at.line), int(at.column), severity, fmt.Sprintf(format, args...)))
+	r.shown[severity]++
+	r.repeats[message]++
+	r.diagnostics = append(r.diagnostics, r.file.At(int(at.line), int(at.column), severity, message))
 	return &r.diagnostics[len(r.diagnostics)-1]
 }
 
@@ -112,10 +123,10 @@ func (r *reporter) sorted(first string) source.Diagnostics {
 	slices.SortStableFunc(r.diagnostics, func(a, b source.Diagnostic) int {
 		return cmp.Or(rank(a)-rank(b), a.Line-b.Line, a.Column-b.Column)
 	})
-	if r.full() || r.warnings > maxMessages {
+	if r.full() || r.omitted {
 		r.diagnostics = append(r.diagnostics, source.Diagnostic{
 			Severity: source.Warning, File: r.diagnostics[len(r.diagnostics)-1].File,
-			Message: fmt.Sprintf("only the first %d errors and %[1]d warnings are shown", maxMessages),
+			Message: fmt.Sprintf("the list is cut short, at %d messages of one severity or %d with the same text", maxMessages, maxRepeats),
 		})
 	}
 	return r.diagnostics

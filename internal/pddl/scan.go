@@ -73,7 +73,8 @@ func isBlank(r rune) bool {
 func (s *scanner) word() string {
 	end, ascii := len(s.rest), true
 	for i, r := range s.rest {
-		if r == ' ' || r == '(' || r == ')' || r == ';' || r == '?' && i > 0 || (r < ' ' || r > '~') && isBlank(r) {
+		variable := r == '?' && i > 0 && s.rest[:i] != "-" // `-?x` stays whole, to get a message of its own
+		if r == ' ' || r == '(' || r == ')' || r == ';' || variable || (r < ' ' || r > '~') && isBlank(r) {
 			end = i
 			break
 		}

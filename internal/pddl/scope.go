@@ -41,7 +41,12 @@ func (r *reporter) isVariableName(n *node) bool {
 }
 
 func (l *loader) bindObject(name *node, kind *typeSet) *Variable {
-	v := &Variable{Name: name.text, Type: kind.name, Slot: l.slots, Objects: l.types.members(kind)}
+	v := &Variable{Name: name.text, Type: kind.name, Slot: l.slots}
+	if l.types.memberships <= maxMemberships {
+		if v.Objects = l.types.members(kind); l.types.memberships > maxMemberships {
+			l.errorf(name.place, "the types of the variables together hold more objects than the limit of %d", maxMemberships)
+		}
+	}
 	l.slots++
 	l.model.Slots = max(l.model.Slots, l.slots)
 	l.scope[v.Name] = &binder{Variable: v, at: name.place, kind: kind, hidden: l.scope[v.Name]}

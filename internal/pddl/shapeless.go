@@ -8,7 +8,7 @@ type shapeCheck struct {
 	changing []bool // by predicate
 	// listed holds the arguments of the initial facts that never change. It is filled on demand.
 	listed    map[argument]bool
-	shapeless map[string][]ObjectID // by type, those not yet reported
+	shapeless map[string][]ObjectID // by type
 	reported  map[ObjectID]bool
 	// guards holds, for each variable, the unchanging facts about it under which the current formula matters.
 	guards map[*Variable][]guard
@@ -110,7 +110,7 @@ func (c *shapeCheck) checkRegion(region Term) {
 		return // with no type and no guard, nothing says which objects are meant as regions
 	}
 	for _, object := range suspects {
-		if c.warnings <= maxMessages && c.passes(object, c.guards[v]) {
+		if !c.reported[object] && c.passes(object, c.guards[v]) {
 			c.warn(object)
 		}
 	}

@@ -1,6 +1,7 @@
 package pddl
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -74,7 +75,6 @@ type treeReader struct {
 	open    []openList
 	pending []node // the items of all open lists
 	arena   []node // spare room for the items of closed lists
-	nodes   int
 	// sectionEnd is the parenthesis that closed the latest section, and afterSection is the length
 	// of pending at that moment.
 	sectionEnd   place
@@ -90,7 +90,7 @@ type openList struct {
 // readTree returns the `define` form of the reporter's file, or nil, and the sections left out of it.
 func readTree(r *reporter) (define *node, damaged []node) {
 	t := treeReader{reporter: r, scanner: newScanner(r.file.Text)}
-	if !t.findDefine() || !t.readDefine() {
+	if !t.findDefine() || !t.checkLength() || !t.readDefine() {
 		return nil, nil
 	}
 	return &t.pending[0], t.damaged
@@ -120,51 +120,67 @@ func (t *treeReader) findDefine() bool {
 }
 
 func (t *treeReader) readDefine() bool {
-	previous := ""
-	for {
+	for previous := ""; !t.full(); {
 		next := t.scanner.next()
 		switch next.text {
 		case "":
 			t.closeAtEnd()
 			return true
 		case "(":
-			t.open = append(t.open, openList{next.place, len(t.pending)})
-			t.nodes++
-		case ")":
-			if len(t.open) == 1 && !t.endsDefine(next.place) {
-				break
+			if t.open = append(t.open, openList{next.place, len(t.pending)}); len(t.open) > maxNesting {
+				t.errorf(next.place, "parentheses nest deeper than the limit of %d", maxNesting)
+				return false
 			}
-			if t.close(); len(t.open) == 0 {
+		case ")":
+			if len(t.open) > 1 {
+				t.closeAt(next.place)
+			} else if t.endsDefine(next.place) {
+				t.close()
 				return true
-			} else if len(t.open) == 1 && t.pending[len(t.pending)-1].isSection() {
-				t.sectionEnd, t.afterSection = next.place, len(t.pending)
 			}
 		default:
 			if previous == "(" && len(t.open) > 2 && next.text[0] == ':' && isSectionName(next.text) {
 				t.closeBeforeSection()
 			}
-			t.pending = append(t.pending, node{text: next.text, place: next.place})
-			t.nodes++
-		}
-		if !t.withinLimits(next.place) {
-			return false
+			t.push(node{text: next.text, place: next.place})
 		}
 		previous = next.text
+	}
+	return false
+}
+
+// push doubles the room when it runs out: append grows a long slice in small, costly steps.
+func (t *treeReader) push(n node) {
+	if len(t.pending) == cap(t.pending) {
+		t.pending = slices.Grow(t.pending, max(len(t.pending), 64))
+	}
+	t.pending = append(t.pending, n)
+}
+
+func (t *treeReader) closeAt(parenthesis place) {
+	if t.close(); len(t.open) == 1 && t.pending[len(t.pending)-1].isSection() {
+		t.sectionEnd, t.afterSection = parenthesis, len(t.pending)
 	}
 }
 
 func (n *node) isSection() bool { return len(n.items) > 0 && n.items[0].isKeyword() }
 
-func (t *treeReader) withinLimits(at place) bool {
-	switch {
-	case len(t.open) > maxNesting:
-		t.errorf(at, "parentheses nest deeper than the limit of %d", maxNesting)
-	case t.nodes > maxNodes:
-		t.errorf(at, "the file holds more than the limit of %d words and lists", maxNodes)
-	default:
-		return !t.full()
+// checkLength counts the words and lists of a long file before any memory is spent on them.
+func (t *treeReader) checkLength() bool {
+	if len(t.scanner.rest) <= maxNodes {
+		return true
 	}
-	return false
+	ahead, count := t.scanner, 0
+	for next := ahead.next(); next.text != ""; next = ahead.next() {
+		if next.text == ")" {
+			continue
+		}
+		if count++; count > maxNodes {
+			t.errorf(next.place, "the file holds more than the limit of %d words and lists", maxNodes)
+			return false
+		}
+	}
+	return true
 }
 
 // close turns the innermost open list into an item of the one round it.
@@ -173,7 +189,7 @@ func (t *treeReader) close() {
 	t.open = t.open[:len(t.open)-1]
 	count := len(t.pending) - list.first
 	if count > len(t.arena) {
-		t.arena = make([]node, max(count, min(t.nodes, 4096)))
+		t.arena = make([]node, max(count, min(len(t.file.Text)/8, 4096)))
 	}
 	items := t.arena[:count:count]
 	t.arena = t.arena[count:]
@@ -198,11 +214,7 @@ func (t *treeReader) endsDefine(at place) bool {
 		t.damaged = append(t.damaged, section)
 		t.pending, t.afterSection = t.pending[:t.afterSection-1], 0
 	case first.text == ")":
-		t.errorf(first.place, "this \")\" closes nothing")
-		t.scanner.next()
-		if second.text == "" {
-			return true
-		}
+		t.errorf(at, "there is one \")\" too many, at or before this place")
 	case first.text == "(":
 		t.errorf(at, "this \")\" ends the (define ...) before line %d: there is one too many at or before this place", first.line)
 	default:

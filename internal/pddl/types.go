@@ -9,13 +9,19 @@ import (
 	"github.com/mxplan/mxplan/internal/source"
 )
 
-const maxTypes = 10_000
+// Limits that keep the tables of subtypes and of members small.
+const (
+	maxTypes        = 10_000 // each different `either` counts as one
+	maxAlternatives = 100
+	maxMemberships  = 50_000_000 // objects, summed over the types that variables have
+)
 
 // hierarchy holds the types. A type may have several supertypes, and cycles do no harm.
 type hierarchy struct {
-	types  []*objectType // the first is `object`
-	byName map[string]*objectType
-	sets   map[string]*typeSet
+	types               []*objectType // the first is `object`
+	byName              map[string]*objectType
+	sets                map[string]*typeSet
+	unions, memberships int
 }
 
 type objectType struct {
@@ -86,6 +92,7 @@ func (h *hierarchy) members(s *typeSet) []ObjectID {
 		}
 		slices.Sort(s.members)
 		s.members = slices.Clip(slices.Compact(s.members))
+		h.memberships += len(s.members)
 	}
 	return s.members
 }
@@ -164,6 +171,9 @@ func (r *reporter) alternatives(kind *node) []node {
 	case kind.head() != "either" || len(kind.items) < 2:
 		r.expected(kind, "a type or (either TYPE ...)")
 		return nil
+	case len(kind.args()) > maxAlternatives:
+		r.errorf(kind.place, "`either` joins more types than the limit of %d", maxAlternatives)
+		return nil
 	default:
 		return kind.args()
 	}
@@ -172,11 +182,7 @@ func (r *reporter) alternatives(kind *node) []node {
 func (l *loader) declareTypes(n *node) {
 	// mention returns nil after a fault.
 	mention := func(name *node) *objectType {
-		if len(l.types.types) > maxTypes && l.types.byName[name.text] == nil {
-			l.errorf(name.place, "there are more types than the limit of %d", maxTypes)
-			return nil
-		}
-		if !l.isName(name, "a type") {
+		if !l.isName(name, "a type") || l.types.byName[name.text] == nil && !l.hasRoomForType(name) {
 			return nil
 		}
 		return l.types.add(name.text, name.place)
@@ -253,7 +259,20 @@ func (l *loader) typeSet(kind *node) *typeSet {
 		return l.types.anything()
 	case 1:
 		return l.types.set(names[0], types)
-	default:
-		return l.types.set("(either "+strings.Join(names, " ")+")", types)
 	}
+	name := "(either " + strings.Join(names, " ") + ")"
+	if l.types.sets[name] == nil {
+		if l.types.unions++; !l.hasRoomForType(kind) {
+			return l.types.anything()
+		}
+	}
+	return l.types.set(name, types)
+}
+
+func (l *loader) hasRoomForType(n *node) bool {
+	if len(l.types.types)+l.types.unions > maxTypes {
+		l.errorf(n.place, "there are more types than the limit of %d", maxTypes)
+		return false
+	}
+	return true
 }

@@ -1,16 +1,43 @@
 package pddl
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // swallower finds, in a section that lacks a closing parenthesis, the list that most likely took in
 // what was meant to follow it. It returns nil if nothing looks amiss.
 func swallower(section *node) *node {
-	for _, suspect := range []func(*node) bool{hasExtraItems, hasOutdentedItem, hasKeyword} {
-		if n := innermost(section, suspect); n != nil {
-			return n
-		}
+	part := innermost(section, hasKeyword)
+	scope := cmp.Or(part, section)
+	if n := innermost(scope, hasExtraItems); n != nil {
+		return n
 	}
-	return nil
+	if n := innermost(scope, lostItem); n != nil {
+		return &n.items[len(n.items)-1]
+	}
+	return cmp.Or(innermost(scope, hasOutdentedItem), part)
+}
+
+// fixedArity returns how many arguments a word of the language takes, or 0 if that is not fixed.
+func fixedArity(head string) int {
+	_, updates := updateKinds[head]
+	_, compares := relations[head]
+	switch b := builtIns[head]; {
+	case head == "not" || head == "always":
+		return 1
+	case updates || compares || slices.Contains([]string{"imply", "when", "forall", "exists", "inside", "∈"}, head):
+		return 2
+	case b.least == b.most:
+		return b.least
+	default:
+		return 0
+	}
+}
+
+// lostItem reports whether a list is short of an argument, which its last item may have taken.
+func lostItem(n *node) bool {
+	return len(n.args()) < fixedArity(n.head()) && n.items[len(n.items)-1].isList()
 }
 
 // innermost returns the first suspect list that holds no other.
@@ -28,26 +55,14 @@ func innermost(n *node, suspect func(*node) bool) *node {
 
 // hasExtraItems reports whether a list holds what its first word cannot take.
 func hasExtraItems(n *node) bool {
-	args := n.args()
-	switch head := n.head(); head {
-	case "not", "always", "sqrt", "abs":
-		return len(args) > 1
-	case "imply", "when", "forall", "exists", "inside", "∈", "=", "/", "-", "^",
-		"assign", "increase", "decrease", "scale-up", "scale-down":
-		return len(args) > 2
-	case "at", "over":
-		if _, timed := timing(n); timed {
-			return false
-		}
-	case "", "and", "or", "+", "*", "polygon", "hole", "preference", "minimize", "maximize":
+	head, args := n.head(), n.args()
+	if arity := fixedArity(head); arity > 0 {
+		return len(args) > arity && hasList(args) // a bound such as (<= 0 ?x 1) has three, all words
+	}
+	_, timed := timing(n)
+	_, isBuiltIn := builtIns[head]
+	if timed || isBuiltIn || n.isSection() || slices.Contains([]string{"", "and", "or", "polygon", "hole", "preference"}, head) {
 		return false
-	default:
-		if _, compares := relations[head]; compares {
-			return len(args) > 2 && hasList(args)
-		}
-		if _, builtIn := builtIns[head]; builtIn || n.isSection() {
-			return false
-		}
 	}
 	if len(args) == 1 && slices.Contains(shapeNames, args[0].head()) {
 		return false
