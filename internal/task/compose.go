@@ -84,7 +84,7 @@ func either(when Condition, yes, no Phase) Phase {
 func (e *Effect) updatesAfter(updates []Update) []Update {
 	updates = slices.Clone(updates)
 	for i := range updates {
-		updates[i].Amount = e.valueAfter(updates[i].Amount)
+		updates[i].Amount = e.ValueAfter(updates[i].Amount)
 	}
 	return updates
 }

@@ -161,7 +161,7 @@ func (o *odometer) cases(p point, moving []Effect, read footprint) []Effect {
 }
 
 func (o *odometer) meter(p point, e Effect) Effect {
-	length := expr.Call(expr.Norm, expr.Sub(e.valueAfter(p.x), p.x), expr.Sub(e.valueAfter(p.y), p.y))
+	length := expr.Call(expr.Norm, expr.Sub(e.ValueAfter(p.x), p.x), expr.Sub(e.ValueAfter(p.y), p.y))
 	return Effect{When: e.When, Updates: []Update{{Fluent: o.fluent, Amount: length}}}
 }
 

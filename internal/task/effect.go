@@ -83,8 +83,8 @@ func (e *Effect) update(fluent int) (Update, bool) {
 	return e.Updates[i], true
 }
 
-// valueAfter expresses the value of x after a tidy effect in terms of the state before it.
-func (e *Effect) valueAfter(x *expr.Expr) *expr.Expr {
+// ValueAfter expresses the value of x after an effect of a ground task in terms of the state before it.
+func (e *Effect) ValueAfter(x *expr.Expr) *expr.Expr {
 	if len(e.Updates) == 0 {
 		return x
 	}
@@ -121,11 +121,11 @@ func (e *Effect) regress(c Condition) Condition {
 		fact(f, false)
 	}
 	for _, comparison := range c.Comparisons {
-		comparison.Expr = e.valueAfter(comparison.Expr)
+		comparison.Expr = e.ValueAfter(comparison.Expr)
 		ok = ok && before.addComparison(comparison)
 	}
 	for _, m := range c.Memberships {
-		m.X, m.Y = e.valueAfter(m.X), e.valueAfter(m.Y)
+		m.X, m.Y = e.ValueAfter(m.X), e.ValueAfter(m.Y)
 		ok = ok && before.addMembership(m)
 	}
 	for _, choice := range c.Choices {

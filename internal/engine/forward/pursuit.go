@@ -1,0 +1,59 @@
+package forward
+
+import (
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/heuristic"
+)
+
+// pursue runs one means-ends pursuit and opens the states at which it met goals. The first starts
+// at the root and takes the cheapest choices; later ones vary in both.
+func (s *search) pursue() {
+	start := s.spent()
+	var reached []int32
+	const firstBudget = 20_000_000
+	pursuit := heuristic.Pursuit{
+		Walker: s.walker,
+		Going:  func() bool { return s.spent()-start < firstBudget+start && s.judge.wantsMore() },
+		Reached: func() {
+			if id := s.keep(); id >= 0 {
+				reached = append(reached, id)
+			}
+		},
+	}
+	from, prices := int32(0), s.relaxation.Prices
+	if s.pursuits > 0 {
+		pursuit.Random, from = s.random, s.promisingNode()
+		s.relaxation.Prices = slices.Clone(prices)
+		for i := range prices {
+			s.relaxation.Prices[i] *= 1 + s.random.Float32()
+		}
+		s.work += 3 * len(prices)
+	}
+	s.walker.begin(from, s.state(from))
+	pursuit.Run(s.relaxation)
+	s.relaxation.Prices = prices
+	for _, id := range slices.Backward(reached) {
+		if s.judge.wantsMore() {
+			s.open(id)
+		}
+	}
+	s.pursuits++
+	s.pursuitWork += s.spent() - start + 100
+}
+
+// promisingNode returns the root, the node with the least estimate or one on the way to it.
+func (s *search) promisingNode() int32 {
+	id := s.nearest
+	switch s.random.IntN(4) {
+	case 0:
+		return 0
+	case 1:
+		return id
+	}
+	steps := s.random.Int32N(s.nodes[id].steps + 1)
+	for s.nodes[id].steps > steps {
+		id = s.nodes[id].parent
+	}
+	return id
+}
