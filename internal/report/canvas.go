@@ -29,13 +29,14 @@ var roleStyles = [...]struct{ name, paint, textColour string }{
 	Trigger:  {"event region", `fill="#f6bd4b" fill-opacity="0.35" stroke="#c98a12"`, "#86590a"},
 	Fence:    {"fence", `fill="#ffffff" fill-opacity="0.7" stroke="#7c3aed" stroke-width="1.6" stroke-dasharray="7 4"`, "#7c3aed"},
 	Obstacle: {"obstacle", `fill="#aab4c2" stroke="#7a8799"`, "#46515f"},
+	Passed:   {"obstacle crossed safely", `fill="#aab4c2" fill-opacity="0.3" stroke="#7a8799" stroke-dasharray="3 3"`, "#46515f"},
 }
 
 // canvas gathers SVG elements. Its points are on the page.
 type canvas struct{ bytes.Buffer }
 
 func (c *canvas) element(format string, args ...any) {
-	fmt.Fprintf(c, format, args...)
+	fmt.Fprintf(&c.Buffer, format, args...)
 	c.WriteByte('\n')
 }
 

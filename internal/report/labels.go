@@ -11,25 +11,27 @@ import (
 
 // labeller finds room on the page for labels, so that none covers another or a mark.
 type labeller struct {
-	frame geom.Box
+	view  view
 	taken []geom.Box
-	// lines are the routes, which a label had better not cover.
-	lines     []geom.Segment
-	lineIndex *geom.Index
+	// A label had better not cover the routes' lines or the regions.
+	lines                  []geom.Segment
+	regions                []Region
+	lineIndex, regionIndex *geom.Index
 }
 
-func newLabeller(frame geom.Box, lines []geom.Segment) *labeller {
+func newLabeller(scene *Scene, v view, lines []geom.Segment) *labeller {
 	boxes := make([]geom.Box, len(lines))
 	for i, line := range lines {
 		boxes[i] = line.Box()
 	}
-	return &labeller{frame: frame.Grow(-3), lines: lines, lineIndex: geom.NewIndex(boxes)}
+	return &labeller{view: v, lines: lines, lineIndex: geom.NewIndex(boxes), regions: scene.Regions, regionIndex: scene.regionIndex()}
 }
 
 func (l *labeller) reserve(box geom.Box) { l.taken = append(l.taken, box) }
 
 func (l *labeller) isFree(box geom.Box) bool {
-	return l.frame.Contains(box.Min) && l.frame.Contains(box.Max) && !slices.ContainsFunc(l.taken, box.Grow(2).Meets)
+	frame := l.view.frame.Grow(-3)
+	return frame.Contains(box.Min) && frame.Contains(box.Max) && !slices.ContainsFunc(l.taken, box.Grow(2).Meets)
 }
 
 func (l *labeller) coversLine(box geom.Box) (covers bool) {
@@ -43,9 +45,27 @@ func (l *labeller) coversLine(box geom.Box) (covers bool) {
 	return covers
 }
 
+// regionPenalty is how many pixels further from its mark a label would rather be than in this box.
+// It samples the box to see how much of each region it hides.
+func (l *labeller) regionPenalty(box geom.Box) (penalty float64) {
+	const across, down = 8, 3
+	weights := [...]float64{Zone: 240, Trigger: 30, Fence: 0, Obstacle: 60, Passed: 120}
+	l.regionIndex.InBox(geom.BoxOf(l.view.onMap(box.Min), l.view.onMap(box.Max)), func(item int) bool {
+		region := l.regions[item]
+		for i := range across * down {
+			offset := geom.Point{X: box.Size().X * float64(i%across) / (across - 1), Y: box.Size().Y * float64(i/across) / (down - 1)}
+			if region.Shape.Contains(l.view.onMap(box.Min.Add(offset)), 0) {
+				penalty += weights[region.Role] / (across * down)
+			}
+		}
+		return true
+	})
+	return penalty
+}
+
 // beside reserves the best free box of the given size near an anchor, or reports that there is none.
 func (l *labeller) beside(anchor, size geom.Point, distances ...float64) (best geom.Box, found bool) {
-	const directions, coverPenalty = 16, 60
+	const directions, coverPenalty = 16, 80
 	leastCost := math.Inf(1)
 	for _, distance := range distances {
 		for i := 0; i < directions && distance < leastCost; i++ {
@@ -56,7 +76,7 @@ func (l *labeller) beside(anchor, size geom.Point, distances ...float64) (best g
 			if !l.isFree(box) {
 				continue
 			}
-			cost := distance
+			cost := distance + l.regionPenalty(box)
 			if l.coversLine(box.Grow(3)) {
 				cost += coverPenalty
 			}

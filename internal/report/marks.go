@@ -93,7 +93,7 @@ func (p *picture) drawLabel(c cluster, labels *labeller) bool {
 			continue
 		}
 		lines = append(lines, next)
-		numberWidth, width = max(numberWidth, textWidth(next.number, size)+4), max(width, textWidth(next.text, size))
+		numberWidth, width = max(numberWidth, textWidth(next.number, size)+6), max(width, textWidth(next.text, size))
 	}
 	extent := geom.Point{X: numberWidth + width + 2*padding, Y: float64(len(lines))*lineHeight + padding}
 	box, found := labels.beside(c.at, extent, 12, 22, 36, 54, 80)

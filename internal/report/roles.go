@@ -15,6 +15,7 @@ const (
 	Trigger              // crossing it fires an event that undoes nothing needed
 	Fence                // leaving it does harm or is forbidden
 	Obstacle             // entering it does harm or is forbidden
+	Passed               // an obstacle that the plan crosses unharmed, such as a gate that it opens
 )
 
 // literal is a predicate with a truth value.

@@ -74,6 +74,8 @@ func NewScene(model *pddl.Model, steps []plan.Step, verdict validate.Verdict, tr
 	scene.follow(steps, trace)
 	if failure := verdict.Failure; failure != nil {
 		scene.markFailure(failure)
+	} else {
+		scene.markPassed()
 	}
 	return scene
 }
@@ -172,6 +174,39 @@ func (s *Scene) markFailure(failure *validate.Failure) {
 	if place != nil {
 		s.Marks = append(s.Marks, Mark{Kind: FailureMark, At: *place, Step: failure.Step, Text: "the plan fails here"})
 	}
+}
+
+// markPassed finds the obstacles that a valid plan's routes cross, and at which no event fires.
+func (s *Scene) markPassed() {
+	index := s.regionIndex()
+	for _, route := range s.Routes {
+		for i := 1; i < len(route.Stops); i++ {
+			from, to := route.Stops[i-1].At, route.Stops[i].At
+			index.AlongSegment(from, to, 0, func(item int) bool {
+				if region := &s.Regions[item]; region.Role == Obstacle && len(region.Shape.Spans(from, to, 0, nil)) > 0 {
+					region.Role = Passed
+				}
+				return true
+			})
+		}
+	}
+	const reach = 2 * pddl.Tolerance
+	for _, mark := range s.Marks {
+		index.InBox(geom.BoxOf(mark.At).Grow(reach), func(item int) bool {
+			if region := &s.Regions[item]; mark.Kind == EventMark && region.Role == Passed && region.Shape.Contains(mark.At, reach) {
+				region.Role = Obstacle
+			}
+			return true
+		})
+	}
+}
+
+func (s *Scene) regionIndex() *geom.Index {
+	boxes := make([]geom.Box, len(s.Regions))
+	for i, region := range s.Regions {
+		boxes[i] = region.Shape.Box()
+	}
+	return geom.NewIndex(boxes)
 }
 
 // box returns the least box round all that the scene shows, or false if that is nothing.

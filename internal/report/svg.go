@@ -47,11 +47,12 @@ func (p *picture) drawMap() {
 	gridLabels := p.drawGrid()
 	p.drawRegions(Trigger)
 	p.drawRegions(Zone)
+	p.drawRegions(Passed)
 	p.drawRegions(Obstacle)
 	for i, route := range p.scene.Routes {
 		p.drawRoute(route, routeColour(i))
 	}
-	labels := newLabeller(p.view.frame, p.lines)
+	labels := newLabeller(p.scene, p.view, p.lines)
 	labels.taken = gridLabels
 	p.drawMarks(labels)
 	p.nameRegions(labels)
@@ -157,7 +158,10 @@ func extend(corners []geom.Point, next geom.Point) []geom.Point {
 
 // nameRegions writes each name inside its region, where there is room for it.
 func (p *picture) nameRegions(labels *labeller) {
-	const size = 11
+	const size, mostNamed = 11, 80
+	if len(p.scene.Regions) > mostNamed {
+		return
+	}
 	for _, region := range p.scene.Regions {
 		name := shorten(region.Name, 24)
 		extent := geom.Point{X: textWidth(name, size), Y: size}

@@ -42,6 +42,11 @@ func (v view) onPage(p geom.Point) geom.Point {
 	return v.frame.Centre().Add(geom.Point{X: offset.X, Y: -offset.Y})
 }
 
+func (v view) onMap(p geom.Point) geom.Point {
+	offset := p.Sub(v.frame.Centre()).Scale(1 / v.scale)
+	return v.centre.Add(geom.Point{X: offset.X, Y: -offset.Y})
+}
+
 // gridStep returns the round distance, 1, 2 or 5 times a power of ten, that spans about 100 pixels.
 func (v view) gridStep() float64 {
 	least := 64 / v.scale

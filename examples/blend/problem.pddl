@@ -1,0 +1,11 @@
+; The cheapest mix is 55 litres of brine, 30 of concentrate and 15 of water, for 245.
+(define (problem half-strength)
+  (:domain blend)
+  (:objects water brine concentrate - stock)
+  (:init (= (volume) 0) (= (solute) 0)
+         (= (left water) 100)      (= (strength water) 0)         (= (price water) 1)
+         (= (left brine) 55)       (= (strength brine) 0.4)       (= (price brine) 2)
+         (= (left concentrate) 60) (= (strength concentrate) 0.9) (= (price concentrate) 4))
+  (:goal (and (>= (volume) 100)
+              (>= (solute) (* 0.49 (volume)))))
+  (:metric minimize (total-cost)))

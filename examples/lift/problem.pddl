@@ -1,0 +1,10 @@
+(define (problem morning)
+  (:domain lift)
+  (:objects ground first second - floor
+            porter guest - person)
+  (:init (lift-at ground) (at porter ground) (at guest first)
+         (= (height ground) 0) (= (height first) 4) (= (height second) 7)
+         (= (weight porter) 140) (= (weight guest) 70)
+         (= (load) 0) (= (capacity) 200) (= (speed) 0.5))
+  (:goal (and (at porter second) (at guest ground)))
+  (:metric minimize (total-time)))
