@@ -47,7 +47,11 @@ func (b Box) Size() Point { return b.Max.Sub(b.Min) }
 
 // Distance returns the distance from p to the nearest point of b.
 func (b Box) Distance(p Point) float64 {
-	return Point{max(b.Min.X-p.X, 0, p.X-b.Max.X), max(b.Min.Y-p.Y, 0, p.Y-b.Max.Y)}.Length()
+	// v + |v| is twice the positive part of v, without a branch to mispredict.
+	left, right, below, above := b.Min.X-p.X, p.X-b.Max.X, b.Min.Y-p.Y, p.Y-b.Max.Y
+	x := (left + math.Abs(left)) + (right + math.Abs(right))
+	y := (below + math.Abs(below)) + (above + math.Abs(above))
+	return math.Sqrt(x*x+y*y) / 2
 }
 
 // Magnitude returns the largest absolute value of a coordinate in b, which sets the size of

@@ -1,6 +1,11 @@
 package geom
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+)
 
 func ringName(ring int) string {
 	if ring == 0 {
@@ -12,57 +17,128 @@ func ringName(ring int) string {
 // ringChecker looks for the faults of a polygon whose rings already wind the right way.
 type ringChecker struct {
 	*Shape
-	ringOf []int   // by edge
-	before []Point // by edge: the corner before its first
+	ringOf   []int // by edge
+	previous []int // by edge: the edge before it in its ring
+	// slack is the rounding of a corner. One that is meant to lie on a slanting edge may be that
+	// far on the wrong side.
+	slack float64
 }
 
 // checkRings reports rings that cross, and holes that lie outside the outline or in another hole.
 func checkRings(s *Shape) error {
-	c := ringChecker{s, make([]int, 0, len(s.edges)), make([]Point, 0, len(s.edges))}
+	c := ringChecker{s, make([]int, 0, len(s.edges)), make([]int, 0, len(s.edges)), 8 * roundoff * s.box.Magnitude()}
 	for r, ring := range s.Rings {
+		first := len(c.ringOf)
 		for i := range ring {
 			c.ringOf = append(c.ringOf, r)
-			c.before = append(c.before, ring[(i+len(ring)-1)%len(ring)])
+			c.previous = append(c.previous, first+(i+len(ring)-1)%len(ring))
 		}
 	}
-	var err error
-	for i := 0; i < len(s.edges) && err == nil; i++ {
-		s.edgesAlong(s.edges[i], 0, func(j int) bool {
-			if i != j {
-				err = c.checkPair(i, j)
-			}
-			return err == nil
-		})
-	}
+	err := c.checkCrossings()
 	for hole := 1; hole < len(s.Rings) && err == nil; hole++ {
 		err = c.checkHole(hole)
 	}
 	return err
 }
 
-// checkPair reports whether the ring of edge i passes through edge j, along i or at its first corner.
-func (c ringChecker) checkPair(i, j int) error {
-	e, f := c.edges[i], c.edges[j]
-	if e.A != f.B && f.holds(e.A) {
-		from := f.A
-		if e.A == f.A {
-			from = c.before[j]
+// sweepOrder orders points from left to right, and upward among equals.
+func sweepOrder(p, q Point) int {
+	if p.X != q.X {
+		return cmp.Compare(p.X, q.X)
+	}
+	return cmp.Compare(p.Y, q.Y)
+}
+
+// forward returns an edge with its ends in the order of the sweep.
+func (c ringChecker) forward(edge int) Segment {
+	e := c.edges[edge]
+	if sweepOrder(e.A, e.B) > 0 {
+		return Segment{e.B, e.A}
+	}
+	return e
+}
+
+// checkCrossings sweeps a line over the corners and keeps the edges that it meets in order. Two
+// edges are neighbours in that order before they cross (Shamos and Hoey, 1976).
+func (c ringChecker) checkCrossings() (err error) {
+	corners := make([]int, len(c.edges)) // each is named by the edge that starts there
+	for i := range corners {
+		corners[i] = i
+	}
+	slices.SortFunc(corners, func(i, j int) int { return sweepOrder(c.edges[i].A, c.edges[j].A) })
+	var active []int32
+	for len(corners) > 0 && err == nil {
+		same := 1
+		for same < len(corners) && c.edges[corners[same]].A == c.edges[corners[0]].A {
+			same++
 		}
-		if sideOfBend(from, e.A, f.B, c.before[i])*sideOfBend(from, e.A, f.B, e.B) < 0 {
-			return c.crossingError(i, j, e.A)
+		active, err = c.passPoint(active, corners[:same])
+		corners = corners[same:]
+	}
+	return err
+}
+
+// passPoint moves the sweep past the corners at one point, and returns the edges it then meets.
+func (c ringChecker) passPoint(active []int32, corners []int) ([]int32, error) {
+	p := c.edges[corners[0]].A
+	touches := func(at int) bool { return c.edges[active[at]].within(p, c.slack) }
+	low := sort.Search(len(active), func(at int) bool {
+		e := c.forward(int(active[at]))
+		return touches(at) || Orientation(e.A, e.B, p) < 0
+	})
+	high := low
+	var onward []int32 // the edges that go on from p
+	for ; high < len(active) && touches(high); high++ {
+		if sweepOrder(c.forward(int(active[high])).B, p) > 0 {
+			onward = append(onward, active[high])
 		}
 	}
-	if i < j && e.Crosses(f) && !graze(e, f) {
-		return c.crossingError(i, j, e.A.Lerp(e.B, e.crossing(f)))
+	if err := c.checkTouches(corners, onward); err != nil {
+		return nil, err
+	}
+	for _, corner := range corners {
+		for _, edge := range [...]int{corner, c.previous[corner]} {
+			if c.forward(edge).A == p {
+				onward = append(onward, int32(edge))
+			}
+		}
+	}
+	slices.SortFunc(onward, func(i, j int32) int { return Orientation(p, c.forward(int(j)).B, c.forward(int(i)).B) })
+	active = slices.Replace(active, low, high, onward...)
+	for at := max(low, 1); at <= low+len(onward) && at < len(active); at++ {
+		i, j := int(active[at-1]), int(active[at])
+		if e, f := c.edges[i], c.edges[j]; e.Crosses(f) && !c.graze(e, f) {
+			return nil, c.crossingError(i, j, e.A.Lerp(e.B, e.crossing(f)))
+		}
+	}
+	return active, nil
+}
+
+// checkTouches reports whether a ring, at one of the corners that share a point, passes through
+// another of them or through an edge that runs by.
+func (c ringChecker) checkTouches(corners []int, passing []int32) error {
+	p := c.edges[corners[0]].A
+	for k, i := range corners {
+		passesThrough := func(from, to Point) bool {
+			return sideOfBend(from, p, to, c.edges[c.previous[i]].A)*sideOfBend(from, p, to, c.edges[i].B) < 0
+		}
+		for _, j := range corners[:k] {
+			if passesThrough(c.edges[c.previous[j]].A, c.edges[j].B) {
+				return c.crossingError(i, j, p)
+			}
+		}
+		for _, j := range passing {
+			if e := c.edges[j]; e.holds(p) && passesThrough(e.A, e.B) {
+				return c.crossingError(i, int(j), p)
+			}
+		}
 	}
 	return nil
 }
 
-// graze reports whether two edges cross by no more than the rounding of their corners, as when a
-// corner is meant to lie on a slanting edge.
-func graze(e, f Segment) bool {
-	slack := 8 * roundoff * e.Box().Union(f.Box()).Magnitude()
-	return e.within(f.A, slack) || e.within(f.B, slack) || f.within(e.A, slack) || f.within(e.B, slack)
+// graze reports whether two edges cross by no more than the slack.
+func (c ringChecker) graze(e, f Segment) bool {
+	return e.within(f.A, c.slack) || e.within(f.B, c.slack) || f.within(e.A, c.slack) || f.within(e.B, c.slack)
 }
 
 func (c ringChecker) crossingError(i, j int, at Point) error {
@@ -112,8 +188,7 @@ func (c ringChecker) checkHole(hole int) error {
 // locate places p among all rings but one.
 func (c ringChecker) locate(p Point, except int) (inOutline, inHoles, touches bool) {
 	var outline, holes int
-	slack := 8 * roundoff * c.box.Magnitude()
-	c.edgesAlong(c.rayFrom(p), slack, func(i int) bool {
+	c.edgesAlong(c.rayFrom(p), c.slack, func(i int) bool {
 		switch c.ringOf[i] {
 		case except:
 			return true
@@ -122,7 +197,7 @@ func (c ringChecker) locate(p Point, except int) (inOutline, inHoles, touches bo
 		default:
 			holes += c.edges[i].winding(p)
 		}
-		touches = c.edges[i].within(p, slack)
+		touches = c.edges[i].within(p, c.slack)
 		return !touches
 	})
 	return outline != 0, holes != 0, touches

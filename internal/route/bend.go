@@ -23,6 +23,7 @@ type bend struct {
 	view    view
 
 	bendState
+	floodStamp uint64
 }
 
 // bendsAt returns the bends round a pivot, and builds them the first time.
@@ -53,6 +54,14 @@ func (s *space) newBends(pivot circle) []bend {
 	return bends
 }
 
+// offset returns the radius, signed by the side. A nil bend stands for a point.
+func (b *bend) offset() float64 {
+	if b == nil {
+		return 0
+	}
+	return b.side * b.radius
+}
+
 // placeOf returns where on the bend the direction of travel is heading, if anywhere.
 func (b *bend) placeOf(heading geom.Point) (place float64, ok bool) {
 	place = b.side * math.Atan2(b.heading.Cross(heading), b.heading.Dot(heading))
@@ -67,7 +76,7 @@ func (b *bend) headingAt(place float64) geom.Point {
 
 // pointAt returns the point at a place, moved out to stretch times the radius.
 func (b *bend) pointAt(place, stretch float64) geom.Point {
-	return b.centre.Sub(b.headingAt(place).Left().Scale(b.side * b.radius * stretch))
+	return b.centre.Sub(b.headingAt(place).Left().Scale(b.offset() * stretch))
 }
 
 // turn returns the angle travelled from one place to another, if the second can follow the first.

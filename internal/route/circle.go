@@ -34,9 +34,15 @@ func tangent(between geom.Point, shift float64) (heading geom.Point, length floa
 	if squared <= shift*shift {
 		return geom.Point{}, 0
 	}
+	v, length := tangentDirection(between, shift)
+	return v.Scale(1 / squared), length
+}
+
+// tangentDirection is tangent for circles known to have one, and leaves the heading unscaled.
+func tangentDirection(between geom.Point, shift float64) (v geom.Point, length float64) {
 	// between = length·heading + shift·heading.Left(), solved for the heading.
-	length = math.Sqrt(squared - shift*shift)
-	return between.Scale(length).Sub(between.Left().Scale(shift)).Scale(1 / squared), length
+	length = math.Sqrt(between.X*between.X + between.Y*between.Y - shift*shift)
+	return geom.Point{X: between.X*length + between.Y*shift, Y: between.Y*length - between.X*shift}, length
 }
 
 // sector is the set of unit vectors u with u·axis > least. The axis has unit length.

@@ -27,7 +27,13 @@ func newGauge(cost func(move geom.Point) float64, slight float64) gauge {
 	}
 	// The polygon of the samples, stretched a little, holds the unit circle, and a convex function
 	// is greatest at a corner. That greatest value also bounds how fast it falls between samples.
-	g := gauge{cost: cost, dearest: most / math.Cos(math.Pi/samples), slight: slight}
+	orZero := func(move geom.Point) float64 {
+		if move == (geom.Point{}) {
+			return 0 // spares the caller's gauge a division by zero
+		}
+		return cost(move)
+	}
+	g := gauge{cost: orZero, dearest: most / math.Cos(math.Pi/samples), slight: slight}
 	if bound := least - g.dearest*math.Pi/samples; bound > 0 {
 		g.cheapest = bound
 	}
@@ -36,8 +42,8 @@ func newGauge(cost func(move geom.Point) float64, slight float64) gauge {
 
 // of returns the cost of a straight move.
 func (g *gauge) of(move geom.Point) float64 {
-	if g.cost == nil || move == (geom.Point{}) {
-		return move.Length()
+	if g.cost == nil {
+		return math.Sqrt(move.X*move.X + move.Y*move.Y)
 	}
 	return g.cost(move)
 }
@@ -47,7 +53,7 @@ func (g *gauge) along(heading geom.Point, length float64) float64 {
 	if g.cost == nil {
 		return length
 	}
-	return g.of(heading.Scale(length))
+	return g.cost(heading.Scale(length))
 }
 
 // through returns the cost of a polyline.
@@ -83,10 +89,10 @@ func (g *gauge) integrate(b *bend, from, angle float64) (cost float64) {
 	return cost
 }
 
-// reach returns the greatest length of a move that costs no more than budget. It is positive.
+// reach returns the greatest length of a move that costs no more than budget.
 func (g *gauge) reach(budget float64) float64 {
 	if g.cheapest == 0 {
 		return math.Inf(1)
 	}
-	return max(budget/g.cheapest, math.SmallestNonzeroFloat64)
+	return budget / g.cheapest
 }

@@ -2,6 +2,7 @@ package route
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mxplan/mxplan/internal/geom"
 )
@@ -65,6 +66,8 @@ type layout struct {
 	noise float64
 	// seam is the widest crack in a fence that is closed.
 	seam float64
+	// leastHair is what routes keep beyond the clearance, however small that is.
+	leastHair float64
 	// spacing is the typical distance between neighbouring chains.
 	spacing float64
 }
@@ -78,6 +81,10 @@ func newLayout(obstacles []*geom.Shape, fences [][]*geom.Shape, clearance float6
 	}
 	l.noise = 0x1p-46 * max(l.box.Magnitude(), clearance, 0x1p-20)
 	l.seam = max(2*l.noise, min(clearance/4, widestSeam))
+	l.leastHair = 4 * l.noise
+	if slices.ContainsFunc(fences, func(shapes []*geom.Shape) bool { return len(shapes) > 1 }) {
+		l.leastHair += 4 * l.seam // closing seams also blunts the corners where shapes meet
+	}
 	for _, s := range obstacles {
 		l.addObstacle(s)
 	}

@@ -67,7 +67,7 @@ const hairFraction = 1e-5
 
 func newSpace(l *layout, clearance float64) *space {
 	c := max(clearance, 2*l.seam)
-	hair := hairFraction*c + 4*l.noise
+	hair := hairFraction*c + l.leastHair
 	return &space{l, c, c + hair/2, c + hair, c + 1.5*hair, c + 2*hair}
 }
 
@@ -111,14 +111,16 @@ func (l *layout) blocker(path *leg, gap float64) (found *wall) {
 
 // keeps reports whether the segment from a to b stays gap away from every wall.
 func (l *layout) keeps(a, b geom.Point, gap float64) bool {
-	path := newLeg(a, b)
+	var path leg
+	path.set(a, b)
 	return l.blocker(&path, gap) == nil
 }
 
 // freeArcs returns the ranges of angle in which the circle is allowed and gap away from every wall.
 func (l *layout) freeArcs(c circle, gap float64) []geom.Span {
 	cutter := arcCutter{circle: c, cuts: make([]geom.Span, 0, 16)}
-	centre := newLeg(c.centre, c.centre)
+	var centre leg
+	centre.set(c.centre, c.centre)
 	l.wallsAlong(&centre, c.radius+gap, func(w *wall) bool {
 		if w.blocks(&centre, c.radius+gap) {
 			cutter.cutWall(w, gap)
@@ -133,7 +135,8 @@ func (l *layout) freeArcs(c circle, gap float64) []geom.Span {
 // eases reports whether the segment between two allowed points keeps the clearance from every wall,
 // or else comes no nearer to it than one of its ends is.
 func (s *space) eases(a, b geom.Point) bool {
-	path := newLeg(a, b)
+	var path leg
+	path.set(a, b)
 	ok, touches := true, false
 	s.wallsAlong(&path, s.clearance, func(w *wall) bool {
 		if !w.blocks(&path, s.clearance) {

@@ -28,11 +28,8 @@ func (r *Router) Port(p geom.Point) *Port { return &Port{At: p} }
 
 func (p *Port) anchored() bool { return p.roomy || p.exit != nil }
 
-// prepare places a port on this router's map, unless that is done.
+// prepare places a port on this router's map.
 func (r *Router) prepare(p *Port) {
-	if p.router == r {
-		return
-	}
 	s := r.space
 	*p = Port{At: p.At, router: r, anchor: p.At, allowed: finite(p.At) && s.allows(p.At)}
 	if p.roomy = p.allowed && s.keeps(p.At, p.At, s.roomy); p.roomy || !p.allowed {
@@ -67,7 +64,7 @@ func (r *Router) exitFrom(p geom.Point) []geom.Point {
 		}
 		if narrow == nil {
 			// Two hairs less than its room makes p roomy, so this goes no deeper.
-			if clearance := s.room(p)*(1-2*hairFraction) - 8*s.noise; clearance >= 2*s.seam {
+			if clearance := s.room(p)*(1-2*hairFraction) - 2*s.leastHair; clearance >= 2*s.seam {
 				narrow = newRouter(newSpace(s.layout, clearance), r.done, nil)
 			}
 		}

@@ -19,6 +19,7 @@ type Router struct {
 	survey survey
 	search search
 	table  table
+	flood  flood
 }
 
 // NewRouter returns a router that prices a straight move by the gauge, or by its length if that is
@@ -30,7 +31,7 @@ func (m *Map) NewRouter(ctx context.Context, gauge func(move geom.Point) float64
 
 func newRouter(s *space, done <-chan struct{}, cost func(move geom.Point) float64) *Router {
 	r := &Router{space: s, gauge: newGauge(cost, 1e-4*s.spacing), done: done, bends: make([][]bend, len(s.pivots))}
-	r.survey.router, r.search.router, r.table.router = r, r, r
+	r.survey.router, r.search.router, r.table.router, r.flood.router = r, r, r, r
 	return r
 }
 

@@ -20,10 +20,11 @@ type label struct {
 	dropped bool
 }
 
-// arrival is a clear tangent from a bend to a target.
+// arrival is a link of a target, taken backward.
 type arrival struct {
-	target      int32
-	leave, cost float64
+	link   *link
+	cost   float64
+	target int32
 }
 
 // finish is the cheapest known way to a target.
@@ -42,26 +43,24 @@ type bendState struct {
 	runStamp uint64
 	ceiling  float64 // every place on the arc can be reached for less than this
 	labels   int32
-
-	floodStamp uint64
 }
 
 // search is A* on the tangent graph, from one source to several targets.
 type search struct {
 	router *Router
 
-	aimStamp, runStamp, floodStamp uint64
+	aimStamp, runStamp uint64
 
-	bound  float64
-	centre geom.Point // amid the targets
-	slack  float64    // the greatest cost from a target to the centre
-	wanted []bool     // by target
+	targets []*Port
+	bound   float64
+	centre  geom.Point // amid the targets
+	slack   float64    // the greatest cost from a target to the centre
+	wanted  []bool     // by target
 
 	limit    float64 // no way that costs more can matter
 	labels   []label
 	waiting  queue
 	finishes []finish // by target
-	frontier []*bend
 }
 
 // aim prepares for runs to the targets that any of the lists name, which are exact for costs up to
@@ -69,7 +68,7 @@ type search struct {
 func (s *search) aim(targets []*Port, lists [][]int32, centre geom.Point, bound float64) bool {
 	r := s.router
 	s.aimStamp++
-	s.bound, s.centre, s.slack = bound, centre, 0
+	s.targets, s.bound, s.centre, s.slack = targets, bound, centre, 0
 	s.finishes = slices.Grow(s.finishes[:0], len(targets))[:len(targets)]
 	s.wanted = append(s.wanted[:0], make([]bool, len(targets))...)
 	for _, list := range lists {
@@ -90,16 +89,27 @@ func (s *search) aim(targets []*Port, lists [][]int32, centre geom.Point, bound 
 		if r.cancelled() {
 			return false
 		}
-		for _, l := range r.linksOf(p, r.gauge.reach(bound)) {
-			if b := l.to.reverse; l.back <= bound {
-				if b.aimStamp != s.aimStamp {
-					s.estimate(b)
-				}
-				b.arrivals = append(b.arrivals, arrival{int32(i), -l.land, l.back})
-			}
-		}
+		s.addArrivals(p, int32(i))
 	}
 	return true
+}
+
+func (s *search) addArrivals(p *Port, target int32) {
+	r := s.router
+	links := r.linksOf(p, r.gauge.reach(s.bound))
+	for i := range links {
+		l := &links[i]
+		b, cost := l.to.reverse, l.cost
+		if r.gauge.cost != nil {
+			cost = r.gauge.along(tangent(p.anchor.Sub(b.centre), -b.offset()))
+		}
+		if l.state != blocked && cost <= s.bound {
+			if b.aimStamp != s.aimStamp {
+				s.estimate(b)
+			}
+			b.arrivals = append(b.arrivals, arrival{l, cost, target})
+		}
+	}
 }
 
 // estimate starts the notes on a bend for the current targets, by the triangle inequality.
@@ -125,7 +135,9 @@ func (s *search) run(source *Port, targets []int32) (work int, ok bool) {
 	}
 	links := r.linksOf(source, r.gauge.reach(s.limit))
 	for i := range links {
-		s.offer(&links[i], links[i].cost, noLabel)
+		if l := &links[i]; s.promising(l.to, l.cost) && r.space.passes(l, source.anchor, nil) {
+			s.offer(l, l.cost, noLabel)
+		}
 	}
 	for len(s.waiting) > 0 && s.waiting[0].key <= s.limit {
 		id := s.waiting.pop().id
@@ -137,13 +149,16 @@ func (s *search) run(source *Port, targets []int32) (work int, ok bool) {
 			s.tighten(targets)
 		}
 		reach := r.gauge.reach(s.limit - at.cost)
-		if (at.bend.view.reach < reach || id%256 == 0) && r.cancelled() {
+		if (at.bend.view.lacks(reach) || id%256 == 0) && r.cancelled() {
 			return 0, false
 		}
 		links := r.linksFrom(at.bend, reach)
 		for i := range links {
 			l := &links[i]
-			if angle, ok := at.bend.turn(at.place, l.leave); ok && s.promising(l.to, at.cost+l.cost) {
+			if l.state == blocked || !s.promising(l.to, at.cost+l.cost) || !r.space.passes(l, at.bend.centre, at.bend) {
+				continue
+			}
+			if angle, ok := at.bend.turn(at.place, l.leave); ok {
 				s.offer(l, at.cost+r.gauge.round(at.bend, at.place, angle)+l.cost, id)
 			}
 		}
@@ -155,12 +170,12 @@ func (s *search) run(source *Port, targets []int32) (work int, ok bool) {
 func (s *search) finishFrom(at *label, id int32) (improved bool) {
 	for _, a := range at.bend.arrivals {
 		best := &s.finishes[a.target]
-		if at.cost+a.cost >= best.cost {
+		if at.cost+a.cost >= best.cost || !s.router.space.passes(a.link, s.targets[a.target].anchor, nil) {
 			continue
 		}
-		if angle, ok := at.bend.turn(at.place, a.leave); ok {
+		if angle, ok := at.bend.turn(at.place, -a.link.land); ok {
 			if cost := at.cost + s.router.gauge.round(at.bend, at.place, angle) + a.cost; cost < best.cost {
-				*best, improved = finish{cost, id, a.leave}, true
+				*best, improved = finish{cost, id, -a.link.land}, true
 			}
 		}
 	}
@@ -249,35 +264,4 @@ func (s *search) turnsTo(target int) []turn {
 	}
 	slices.Reverse(turns)
 	return turns
-}
-
-// flood marks the bends that can be reached from a port. It gives up, and reports false, once there
-// are more than budget.
-func (s *search) flood(p *Port, budget int) bool {
-	r := s.router
-	s.floodStamp++
-	s.frontier = s.frontier[:0]
-	links := r.linksOf(p, math.Inf(1))
-	for next := 0; ; next++ {
-		for _, l := range links {
-			if l.to.floodStamp != s.floodStamp {
-				l.to.floodStamp = s.floodStamp
-				s.frontier = append(s.frontier, l.to)
-			}
-		}
-		if next == len(s.frontier) {
-			return true
-		}
-		if len(s.frontier) > budget || r.cancelled() {
-			return false
-		}
-		links = r.linksFrom(s.frontier[next], math.Inf(1))
-	}
-}
-
-// flooded reports whether the last flood could go on to a port.
-func (s *search) flooded(p *Port) bool {
-	return slices.ContainsFunc(s.router.linksOf(p, math.Inf(1)), func(l link) bool {
-		return l.to.reverse.floodStamp == s.floodStamp
-	})
 }

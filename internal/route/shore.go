@@ -88,7 +88,8 @@ func (l *layout) freeParts(line geom.Segment, gap float64) []geom.Segment {
 		return nil
 	}
 	var covered []geom.Span
-	path := newLeg(line.A, line.B)
+	var path leg
+	path.set(line.A, line.B)
 	l.wallsAlong(&path, gap, func(w *wall) bool {
 		if near := line.Near(w.Segment, gap+w.radius); w.rim == nil && !near.Empty() {
 			covered = append(covered, near)

@@ -9,7 +9,7 @@ import (
 
 const (
 	// firstBound is the bound on cost in the first round, as a multiple of the straight line's.
-	firstBound = 1.3
+	firstBound = 1.2
 	// smallMap is the most chains for which one round without a bound is the quickest.
 	smallMap = 64
 	// mostNearby is the most walls for which trying each in turn beats the index.
@@ -21,10 +21,11 @@ type table struct {
 	router   *Router
 	from, to []*Port
 	costs    []float64
-	// open lists, for each row, the columns whose cost is not settled.
-	open    [][]int32
-	targets circle // round the anchors of all columns
-	nearby  []*wall
+	// open lists, for each row, the columns whose cost is not settled, in order.
+	open     [][]int32
+	targets  circle // round the anchors of all columns
+	allRoomy bool   // of the columns
+	nearby   []*wall
 }
 
 func (t *table) fill(costs []float64, from, to []*Port) {
@@ -35,13 +36,13 @@ func (t *table) fill(costs []float64, from, to []*Port) {
 	}
 	for _, ports := range [...][]*Port{from, to} {
 		for _, p := range ports {
-			if r.cancelled() {
-				return
+			if p.router != r && !r.cancelled() {
+				r.prepare(p)
 			}
-			r.prepare(p)
 		}
 	}
 	t.targets = enclose(to)
+	t.allRoomy = !slices.ContainsFunc(to, func(p *Port) bool { return !p.roomy })
 	t.open = slices.Grow(t.open[:0], len(from))[:len(from)]
 	longest := 0.0
 	for row := range from {
@@ -79,6 +80,13 @@ func (t *table) fillStraight(row int) (longest float64) {
 	r, a := t.router, t.from[row]
 	open, costs := t.open[row][:0], t.costs[row*len(t.to):]
 	complete := a.anchored() && len(t.to) > 1 && t.gatherNearby(a.anchor)
+	if complete && len(t.nearby) == 0 && a.roomy && t.allRoomy {
+		for column, b := range t.to {
+			costs[column] = r.gauge.of(b.At.Sub(a.At))
+		}
+		t.open[row] = open
+		return 0
+	}
 	var blocker *wall // the wall that hides one port most likely hides the next
 	for column, b := range t.to {
 		if !a.roomy || !b.roomy {
@@ -90,7 +98,8 @@ func (t *table) fillStraight(row int) (longest float64) {
 				continue
 			}
 		}
-		path := newLeg(a.anchor, b.anchor)
+		var path leg
+		path.set(a.anchor, b.anchor)
 		straight := r.gauge.along(path.heading, path.length)
 		if math.IsInf(straight, 1) {
 			continue // by convexity, no detour costs less
@@ -113,7 +122,9 @@ func (t *table) fillStraight(row int) (longest float64) {
 func (t *table) gatherNearby(p geom.Point) (complete bool) {
 	s := t.router.space
 	t.nearby = t.nearby[:0]
-	middle, gap := newLeg(p, t.targets.centre), t.targets.radius+s.roomy
+	var middle leg
+	middle.set(p, t.targets.centre)
+	gap := t.targets.radius + s.roomy
 	s.wallsAlong(&middle, gap, func(w *wall) bool {
 		if w.blocks(&middle, gap) {
 			t.nearby = append(t.nearby, w)
@@ -142,8 +153,11 @@ func (t *table) fillDetours(longest float64) {
 	bound := max(firstBound*longest, r.space.clearance)
 	whole := 4 * (r.space.box.Size().Length() + r.space.clearance)
 	for round := 0; slices.ContainsFunc(t.open, func(columns []int32) bool { return len(columns) > 0 }); round++ {
-		if len(r.space.chains) <= smallMap || r.gauge.reach(bound) > whole {
+		if len(r.space.chains) <= smallMap {
 			bound = math.Inf(1)
+		} else if r.gauge.reach(bound) > whole {
+			bound = math.Inf(1)
+			t.dropWalledIn(smallMap) // the last chance to avoid a search of the whole map
 		}
 		if !r.search.aim(t.to, t.open, t.targets.centre, bound) {
 			return
@@ -181,14 +195,17 @@ func (t *table) searchRow(row int, bound float64) int {
 // dropWalledIn closes the cells whose target lies in a pocket of at most budget bends, and whose
 // source does not. A search would learn that only by visiting everything outside the pocket.
 func (t *table) dropWalledIn(budget int) {
-	s := &t.router.search
+	flood := &t.router.flood
 	for column, target := range t.to {
-		isOpen := func(columns []int32) bool { return slices.Contains(columns, int32(column)) }
-		if !slices.ContainsFunc(t.open, isOpen) || !s.flood(target, budget) {
+		isOpen := func(columns []int32) bool {
+			_, found := slices.BinarySearch(columns, int32(column))
+			return found
+		}
+		if !slices.ContainsFunc(t.open, isOpen) || !flood.spread(target, budget) {
 			continue
 		}
 		for row, source := range t.from {
-			if at := slices.Index(t.open[row], int32(column)); at >= 0 && !s.flooded(source) {
+			if at, found := slices.BinarySearch(t.open[row], int32(column)); found && !flood.reaches(source) {
 				t.open[row] = slices.Delete(t.open[row], at, at+1)
 			}
 		}

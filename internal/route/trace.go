@@ -12,6 +12,8 @@ const (
 	// the fraction of the straight parts that it may add besides. The second lets a route that is
 	// long beside its clearance pass each corner in one turn.
 	arcExcess, lineExcess = 2e-4, 5e-5
+	// fuseExcess is the fraction of two pieces that saving a corner between them may add.
+	fuseExcess = 1e-5
 	// widestCorner keeps the apex of a single corner within 15 radii of its pivot.
 	widestCorner = 3
 )
@@ -79,5 +81,25 @@ func (s *space) straighten(points []geom.Point, tightStart, tightEnd bool) []geo
 			kept = append(kept, points[i])
 		}
 	}
-	return append(kept, points[len(points)-1])
+	return s.fuse(append(kept, points[len(points)-1]))
+}
+
+// fuse replaces two corners that are no further apart than the clearance, as nearly coincident
+// pivots give, by the point where the pieces before and after them meet, if that costs next to nothing.
+func (s *space) fuse(points []geom.Point) []geom.Point {
+	gap := (s.clearance + s.passing) / 2
+	for i := 1; i+2 < len(points); i++ {
+		before, p, q, after := points[i-1], points[i], points[i+1], points[i+2]
+		if p.Distance(q) > s.turning {
+			continue
+		}
+		in, out := p.Sub(before), after.Sub(q)
+		apex := p.Add(in.Scale(q.Sub(p).Cross(out) / in.Cross(out)))
+		added := p.Distance(apex) + apex.Distance(q) - p.Distance(q)
+		if added <= fuseExcess*(in.Length()+out.Length()) && s.keeps(apex, apex, gap) && s.eases(before, apex) && s.eases(apex, after) {
+			points = slices.Replace(points, i, i+2, apex)
+			i--
+		}
+	}
+	return points
 }

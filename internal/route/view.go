@@ -7,12 +7,49 @@ import (
 	"github.com/mxplan/mxplan/internal/geom"
 )
 
-// link is a clear tangent from a bend or a port to a bend.
+// link is a tangent from a bend or a port to a bend. Most are never of use to a search, so the walls
+// are consulted only when one is.
 type link struct {
 	to          *bend
-	leave, land float64 // the places on the two bends
 	cost        float64
-	back        float64 // from a port only: the cost of the tangent in the other direction
+	leave, land float64 // the places on the two bends, once the link is known to be clear
+	state       linkState
+}
+
+type linkState uint8
+
+const (
+	untested linkState = iota
+	passable
+	blocked
+)
+
+// passes reports whether a link from a bend is clear. For one from a port, the bend is nil and the
+// origin is its anchor.
+func (s *space) passes(l *link, origin geom.Point, from *bend) bool {
+	if l.state == untested {
+		s.test(l, origin, from)
+	}
+	return l.state == passable
+}
+
+func (s *space) test(l *link, origin geom.Point, from *bend) {
+	l.state = blocked
+	var path leg
+	path.heading, path.length = tangent(l.to.centre.Sub(origin), l.to.offset()-from.offset())
+	path.A = origin.Sub(path.heading.Left().Scale(from.offset()))
+	path.B = l.to.centre.Sub(path.heading.Left().Scale(l.to.offset()))
+	if s.blocker(&path, s.passing) != nil {
+		return
+	}
+	land, lands := l.to.placeOf(path.heading)
+	leaves := true
+	if from != nil {
+		l.leave, leaves = from.placeOf(path.heading)
+	}
+	if lands && leaves {
+		l.land, l.state = land, passable
+	}
 }
 
 // view caches the links from a bend or a port. It holds at least those no longer than reach.
@@ -21,12 +58,14 @@ type view struct {
 	reach float64
 }
 
+func (v *view) lacks(reach float64) bool { return v.reach == 0 || v.reach < reach }
+
 // leastReach is the radius of the smallest view, in spacings of the map.
-const leastReach = 2
+const leastReach = 3
 
 // linksFrom returns the links from a bend, at least all that are no longer than reach.
 func (r *Router) linksFrom(b *bend, reach float64) []link {
-	if b.view.reach < reach {
+	if b.view.lacks(reach) {
 		r.survey.look(&b.view, b.centre, b, reach)
 	}
 	return b.view.links
@@ -34,7 +73,7 @@ func (r *Router) linksFrom(b *bend, reach float64) []link {
 
 // linksOf returns the links from a port, at least all that are no longer than reach.
 func (r *Router) linksOf(p *Port, reach float64) []link {
-	if p.view.reach < reach {
+	if p.view.lacks(reach) {
 		r.survey.look(&p.view, p.anchor, nil, reach)
 	}
 	return p.view.links
@@ -76,10 +115,9 @@ func (s *survey) look(v *view, centre geom.Point, from *bend, reach float64) {
 }
 
 func (s *survey) start(centre geom.Point, from *bend) {
-	s.centre, s.from, s.offset = centre, from, 0
+	s.centre, s.from, s.offset = centre, from, from.offset()
 	s.waiting, s.casts, s.hidden, s.links = s.waiting[:0], s.casts[:0], s.hidden[:0], s.links[:0]
 	if from != nil {
-		s.offset = from.side * from.radius
 		if edge := from.side * (from.half + 2*leeway); math.Abs(edge) < math.Pi-leeway {
 			s.hidden.add(bearings(from.headingAt(edge), from.headingAt(-edge)))
 		}
@@ -122,40 +160,24 @@ const fewChains = 8
 // bearingsOf returns the bearings of a disc, unless it meets the origin's circle.
 func (s *survey) bearingsOf(c circle) (geom.Span, bool) {
 	between := c.centre.Sub(s.centre)
-	right, toRight := tangent(between, c.radius-s.offset)
-	left, toLeft := tangent(between, -c.radius-s.offset)
-	if toRight == 0 || toLeft == 0 {
+	if apart := c.radius + math.Abs(s.offset); between.Dot(between) <= apart*apart {
 		return geom.Span{}, false
 	}
+	right, _ := tangentDirection(between, c.radius-s.offset)
+	left, _ := tangentDirection(between, -c.radius-s.offset)
 	return bearings(right, left), true
 }
 
-// try adds the link to a bend, if there is one.
+// try adds the link to a bend, unless it misses the arc or is in shadow.
 func (s *survey) try(to *bend) {
-	offset := to.side * to.radius
-	heading, length := tangent(to.centre.Sub(s.centre), offset-s.offset)
+	heading, length := tangent(to.centre.Sub(s.centre), to.offset()-s.offset)
 	if length == 0 || heading.Dot(to.heading) < to.minDot {
 		return
 	}
-	if at := bearing(heading); s.hidden.hides(geom.Span{From: at, To: at}) {
+	if at := bearing(heading); len(s.hidden) > 0 && s.hidden.hides(geom.Span{From: at, To: at}) {
 		return
 	}
-	space, left := s.router.space, heading.Left()
-	path := leg{geom.Segment{A: s.centre.Sub(left.Scale(s.offset)), B: to.centre.Sub(left.Scale(offset))}, heading, length}
-	if space.blocker(&path, space.passing) != nil {
-		return
-	}
-	found, ok := link{to: to}, false
-	if found.land, ok = to.placeOf(heading); !ok {
-		return
-	}
-	if s.from == nil {
-		found.back = s.router.gauge.along(heading.Scale(-1), length)
-	} else if found.leave, ok = s.from.placeOf(heading); !ok {
-		return
-	}
-	found.cost = s.router.gauge.along(heading, length)
-	s.links = append(s.links, found)
+	s.links = append(s.links, link{to: to, cost: s.router.gauge.along(heading, length)})
 }
 
 // castShadow queues the shadow of a chain. A run of edges is connected, so it hides every bearing
@@ -184,11 +206,11 @@ func (s *survey) castShadow(walls []wall) {
 // castRun queues the shadow of edges that all lie outside the origin's circle. Each of them then
 // spans less than half a lap, which tells which way round it goes.
 func (s *survey) castRun(walls []wall) {
-	heading, farthest := tangent(walls[0].A.Sub(s.centre), -s.offset)
+	heading, farthest := tangentDirection(walls[0].A.Sub(s.centre), -s.offset)
 	last := bearing(heading)
 	span := geom.Span{From: last, To: last}
 	for i := range walls {
-		heading, length := tangent(walls[i].B.Sub(s.centre), -s.offset)
+		heading, length := tangentDirection(walls[i].B.Sub(s.centre), -s.offset)
 		next := bearing(heading)
 		for next-last > lap/2 {
 			next -= lap

@@ -24,13 +24,13 @@ type leg struct {
 	length  float64
 }
 
-func newLeg(a, b geom.Point) leg {
+// set makes l the leg from a to b. Returning a leg by value would be a copy in the hottest loops.
+func (l *leg) set(a, b geom.Point) {
 	move := b.Sub(a)
-	length := move.Length()
-	if length == 0 {
-		return leg{geom.Segment{A: a, B: b}, geom.Point{X: 1}, 0}
+	l.A, l.B, l.heading, l.length = a, b, geom.Point{X: 1}, move.Length()
+	if l.length > 0 {
+		l.heading = move.Scale(1 / l.length)
 	}
-	return leg{geom.Segment{A: a, B: b}, move.Scale(1 / length), length}
 }
 
 func (w *wall) box() geom.Box {
