@@ -87,7 +87,8 @@ func (s *initialState) readValue(n *node) {
 	if !s.hasArgs(n, 2) {
 		return
 	}
-	if name, _ := split(&n.items[1]); !name.isList() && !s.isFunction(name.text) {
+	name, _ := split(&n.items[1])
+	if !name.isList() && !name.isVariable() && !looksNumeric(name.text) && !s.isFunction(name.text) {
 		s.ignore(name)
 		return
 	}

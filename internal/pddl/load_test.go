@@ -277,6 +277,17 @@ func TestDomainAlone(t *testing.T) {
 	}
 }
 
+func TestManualExample(t *testing.T) {
+	manual, err := source.Read("../../docs/language.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	parts := strings.Split(strings.ReplaceAll(manual.Text, "```lisp", "```"), "```")
+	if m := mustLoad(t, parts[1], parts[3]); len(m.Actions) != 2 || len(m.Events) != 1 {
+		t.Errorf("got %q", describe(m))
+	}
+}
+
 func TestBindingInText(t *testing.T) {
 	m := mustLoad(t, `(define (domain d) (:constants a b) (:predicates (p ?x ?y))
 		(:action go :parameters (?x ?y) :precondition (and (forall (?x) (p ?x ?y)) (p ?x ?y))))`, "(define (problem p) (:goal ()))")

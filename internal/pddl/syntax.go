@@ -120,7 +120,7 @@ func (t *treeReader) findDefine() bool {
 }
 
 func (t *treeReader) readDefine() bool {
-	for previous := ""; !t.full(); {
+	for previous, earlier := "", t.failures; t.failures-earlier < maxMessages; {
 		next := t.scanner.next()
 		switch next.text {
 		case "":

@@ -54,13 +54,18 @@ func Decode(name string, data []byte) (*File, error) {
 	} else {
 		text = fromUTF8(data)
 	}
-	if strings.Contains(text, "\x00") {
-		return nil, Diagnostics{{File: name, Message: "this is not a text file in UTF-8, UTF-16 or Latin-1"}}
-	}
 	text = strings.TrimLeft(text, "\ufeff")
 	text = strings.TrimSuffix(text, "\x1a") // the end-of-file mark of DOS
 	text = strings.ReplaceAll(text, "\r\n", "\n")
-	return &File{Name: name, Text: strings.ReplaceAll(text, "\r", "\n")}, nil
+	text = strings.ReplaceAll(text, "\r", "\n")
+	if before, _, found := strings.Cut(text, "\x00"); found {
+		return nil, Diagnostics{{
+			File: name, Line: 1 + strings.Count(before, "\n"),
+			Column:  1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]),
+			Message: "there is a NUL character here, so this is not a text file in UTF-8, UTF-16 or Latin-1",
+		}}
+	}
+	return &File{Name: name, Text: text}, nil
 }
 
 func tooLarge(name string) error {
@@ -85,8 +90,8 @@ func utf16Order(data []byte) binary.ByteOrder {
 			zeros[i%2]++
 		}
 	}
-	switch {
-	case max(zeros[0], zeros[1]) <= len(sample)/16:
+	switch few, many := min(zeros[0], zeros[1]), max(zeros[0], zeros[1]); {
+	case many <= len(sample)/16 || many <= 4*few:
 		return nil
 	case zeros[1] > zeros[0]:
 		return binary.LittleEndian

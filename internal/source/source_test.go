@@ -43,7 +43,7 @@ func TestDecode(t *testing.T) {
 			t.Errorf("%s: got %+v, %v; want %q", name, f, err, c.want)
 		}
 	}
-	if _, err := Decode("f", []byte("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR")); err == nil || !strings.Contains(err.Error(), "f: error: this is not a text file") {
+	if _, err := Decode("f", []byte("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR")); err == nil || !strings.Contains(err.Error(), "f:3:1: error: there is a NUL") {
 		t.Errorf("an image gave %v", err)
 	}
 }

@@ -31,8 +31,11 @@ func Suggest(word string, candidates []string) string {
 // editDistance counts the insertions, deletions, changes and swaps of neighbours that turn a into b.
 // It keeps three rows of the table, each of len(b)+1 cells, in rows.
 func editDistance(a, b []rune, rows []int) int {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] { // numbered names share long starts
+		a, b = a[1:], b[1:]
+	}
 	n := len(b) + 1
-	older, above, row := rows[:n], rows[n:2*n], rows[2*n:]
+	older, above, row := rows[:n], rows[n:2*n], rows[2*n:3*n]
 	for j := range row {
 		row[j] = j
 	}
