@@ -27,7 +27,7 @@ func routeColour(route int) string { return routeColours[route%len(routeColours)
 var roleStyles = [...]struct{ name, paint, textColour string }{
 	Zone:     {"zone", `fill="#5ec48c" fill-opacity="0.3" stroke="#2f9563"`, "#1d6b45"},
 	Trigger:  {"event region", `fill="#f6bd4b" fill-opacity="0.35" stroke="#c98a12"`, "#86590a"},
-	Fence:    {"fence", `fill="#ffffff" fill-opacity="0.7" stroke="#7c3aed" stroke-width="1.6" stroke-dasharray="7 4"`, "#7c3aed"},
+	Fence:    {"fence", `fill="#ffffff" fill-opacity="0.55" stroke="#7c3aed" stroke-width="1.6" stroke-dasharray="7 4"`, "#7c3aed"},
 	Obstacle: {"obstacle", `fill="#aab4c2" stroke="#7a8799"`, "#46515f"},
 	Passed:   {"obstacle crossed safely", `fill="#aab4c2" fill-opacity="0.3" stroke="#7a8799" stroke-dasharray="3 3"`, "#46515f"},
 }

@@ -72,10 +72,16 @@ func TestSceneOfAValidPlan(t *testing.T) {
 }
 
 func TestSceneMarksWhereAPlanWentWrong(t *testing.T) {
-	scene := sceneOf(t, "(go u 9 0) (go u 1 0)")
-	mark := scene.Marks[len(scene.Marks)-1]
-	if mark.Kind != FailureMark || mark.At.Distance(geom.Point{X: 3}) > 2e-6 || !strings.HasPrefix(scene.Caption, "Invalid at step 2") {
-		t.Errorf("got %+v under %q", mark, scene.Caption)
+	for text, want := range map[string]geom.Point{
+		"(go u 9 0) (go u 1 0)":    {X: 3},
+		"(go u 1 0) (look v gate)": {Y: 2},
+		"(go v 1 0) (fly)":         {X: 1, Y: 2},
+	} {
+		scene := sceneOf(t, text)
+		mark := scene.Marks[len(scene.Marks)-1]
+		if mark.Kind != FailureMark || mark.At.Distance(want) > 2e-6 || !strings.HasPrefix(scene.Caption, "Invalid at step 2") {
+			t.Errorf("%s gives %+v under %q", text, mark, scene.Caption)
+		}
 	}
 }
 

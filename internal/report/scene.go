@@ -166,10 +166,20 @@ func (s *Scene) markAction(number int, step plan.Step, points []validate.Point, 
 	s.Marks = append(s.Marks, Mark{ActionMark, stops[len(stops)-1].At, number, strings.Join(words, " "), route})
 }
 
+// markFailure marks the event to blame, or else the point that the failing condition names, or
+// else the place last reached.
 func (s *Scene) markFailure(failure *validate.Failure) {
+	var last *Stop
+	for _, route := range s.Routes {
+		if n := len(route.Stops); n > 0 && (last == nil || route.Stops[n-1].Step > last.Step) {
+			last = &route.Stops[n-1]
+		}
+	}
 	place := failure.Place
 	if failure.Cause != nil && failure.Cause.Place != nil {
 		place = failure.Cause.Place
+	} else if place == nil && last != nil {
+		place = &last.At
 	}
 	if place != nil {
 		s.Marks = append(s.Marks, Mark{Kind: FailureMark, At: *place, Step: failure.Step, Text: "the plan fails here"})

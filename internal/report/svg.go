@@ -43,8 +43,8 @@ func WriteSVG(w io.Writer, scene *Scene) error {
 
 func (p *picture) drawMap() {
 	p.rectangle(p.view.frame, `rx="6" fill="#f1f6fb" stroke="#d3dce6"`)
-	p.drawRegions(Fence)
 	gridLabels := p.drawGrid()
+	p.drawRegions(Fence)
 	p.drawRegions(Trigger)
 	p.drawRegions(Zone)
 	p.drawRegions(Passed)
@@ -156,7 +156,7 @@ func extend(corners []geom.Point, next geom.Point) []geom.Point {
 	return append(corners, next)
 }
 
-// nameRegions writes each name inside its region, where there is room for it.
+// nameRegions writes each name inside its region or, for a small zone, beside it, where there is room.
 func (p *picture) nameRegions(labels *labeller) {
 	const size, mostNamed = 11, 80
 	if len(p.scene.Regions) > mostNamed {
@@ -165,11 +165,18 @@ func (p *picture) nameRegions(labels *labeller) {
 	for _, region := range p.scene.Regions {
 		name := shorten(region.Name, 24)
 		extent := geom.Point{X: textWidth(name, size), Y: size}
-		if region.Role == Fence || region.Shape.Box().Size().X*p.view.scale < extent.X {
+		if region.Role == Fence {
 			continue
 		}
-		if at, found := p.roomInside(region.Shape, extent, labels); found {
+		at, found := p.roomInside(region.Shape, extent, labels)
+		box := region.Shape.Box()
+		if radius := max(box.Size().X, box.Size().Y) * p.view.scale / 2; found {
 			labels.reserve(boxRound(at, extent))
+		} else if region.Role == Zone && radius < 2*size+extent.X/2 {
+			box, found = labels.beside(p.view.onPage(box.Centre()), extent, radius+3)
+			at = box.Centre()
+		}
+		if found {
 			p.text(at, size, roleStyles[region.Role].textColour, name, `text-anchor="middle"`)
 		}
 	}
