@@ -142,7 +142,6 @@ func (b *builder) raiseByAssigning(id int32, s *source, rise *expr.Expr) bool {
 		return false
 	}
 	// The sum above was rounded, and another effect of the step may add to this one.
-	const rounding = 1e-12
 	if after.Value >= b.subgoals[id].floor-rounding*math.Abs(q.Value) {
 		b.give(b.operatorOf(s), gift{subgoal: id, gain: math.Inf(1)})
 		return true

@@ -10,45 +10,67 @@ import (
 
 // Pursuit meets the goals one at a time by means-ends analysis: it commits to a subgoal's cheapest
 // supporter, meets that one's needs in the same way, and takes it. Unlike a search by estimates, it
-// keeps going when a step uses up what an earlier one made.
+// keeps going when a step uses up what an earlier one made. It learns from one run to the next
+// which quantities run out.
 type Pursuit struct {
 	Walker Walker
 	// Random, if set, sometimes changes the order of subgoals.
 	Random *rand.Rand
-	// Going is asked before each exploration, and ends the pursuit by returning false.
+	// Going is asked before each exploration, and ends the run by returning false.
 	Going func() bool
-	// Reached is called after each goal.
+	// Reached is called whenever fewer goals are unmet than at any time before in the run.
 	Reached func()
 
 	r *Relaxation
-	// starved is the last numeric subgoal that could not be met, or -1.
-	starved int32
+	// outset is the state in which the current goal was taken up, and taken the actions used since.
+	outset view
+	taken  []int32
+	// scarce lists numeric subgoals that have run out on the way to a goal.
+	scarce []int32
 }
 
 const (
 	maxNesting = 40
-	// maxSetbacks bounds the supporters tried for one subgoal.
+	// maxSetbacks bounds the supporters tried for one subgoal, and the goals given up in one run.
 	maxSetbacks = 3
 )
 
-// Run pursues the goals until all hold or none of the rest can be met.
+// The walker's slots. Those from firstNesting on belong to the levels of subgoals.
+const (
+	outsetSlot = iota
+	trialSlot
+	firstNesting
+)
+
+// Run pursues the goals until all hold or none of the rest can be met. It raises the prices of
+// actions that undo goals, so that two goals do not undo each other for ever.
 func (p *Pursuit) Run(r *Relaxation) {
 	p.r = r
 	r.view.look(r.graph, p.Walker.State())
-	var open, failed []int32
+	var failed []int32
+	open := p.unmet(nil, r.goals)
+	fewest := len(open)
 	for p.Going() {
-		open = slices.DeleteFunc(p.unmet(open[:0], r.goals), func(id int32) bool { return slices.Contains(failed, id) })
-		if len(open) == 0 {
+		before := len(open)
+		if open = slices.DeleteFunc(open, func(id int32) bool { return slices.Contains(failed, id) }); len(open) == 0 {
 			return
 		}
 		goal := r.explore(open, 1+p.deviation(len(open)))
 		if goal < 0 {
 			return
 		}
-		if p.meetGoal(goal) {
+		if !p.meetGoal(goal) {
+			if failed = append(failed, goal); len(failed) > maxSetbacks {
+				return
+			}
+		}
+		if open = p.unmet(open[:0], r.goals); len(open) >= before {
+			for _, action := range p.taken {
+				r.Prices[action] += r.Prices[action]/64 + 1
+			}
+		} else if len(open) < fewest {
+			fewest = len(open)
 			p.Reached()
-		} else if failed = append(failed, goal); len(failed) > maxSetbacks {
-			return
 		}
 	}
 }
@@ -63,6 +85,7 @@ func (p *Pursuit) deviation(n int) int {
 }
 
 func (p *Pursuit) unmet(into, ids []int32) []int32 {
+	p.r.Work += 4 * len(ids)
 	for _, id := range ids {
 		if !p.r.met(id, &p.r.view) {
 			into = append(into, id)
@@ -76,15 +99,73 @@ func (p *Pursuit) restore(slot int) {
 	p.r.view.look(p.r.graph, p.Walker.State())
 }
 
-// meetGoal tries a goal and, if something runs out on the way, tries again after stocking up on it.
+// meetGoal meets a goal, or else leaves the walk as it was. If something runs out on the way, or
+// would be beyond refilling afterwards, it stocks up first.
 func (p *Pursuit) meetGoal(goal int32) bool {
-	p.Walker.Save(0)
-	p.starved = -1
-	if p.meet(goal, 0, 1) {
-		return true
+	p.Walker.Save(outsetSlot)
+	p.outset.CopyFrom(p.r.view.State)
+	p.outset.look(p.r.graph, p.outset.State)
+	p.taken = p.taken[:0]
+	met := p.meet(goal, 0, firstNesting)
+	short := p.shortage(met)
+	if short >= 0 {
+		p.restore(outsetSlot)
+		if p.refill(short) && p.meet(goal, 0, firstNesting) {
+			return true
+		}
+		p.restore(outsetSlot)
+		met = met && p.meet(goal, 0, firstNesting)
 	}
-	p.restore(0)
-	return false
+	if !met {
+		p.restore(outsetSlot)
+	}
+	return met
+}
+
+// shortage returns the scarce subgoal to stock up on before a goal that was just tried, or -1.
+func (p *Pursuit) shortage(met bool) int32 {
+	if !met && len(p.scarce) > 0 {
+		return p.scarce[len(p.scarce)-1]
+	}
+	for _, id := range slices.Clone(p.scarce) {
+		if q := &p.r.subgoals[id].quantity; q.at(&p.r.view) < q.at(&p.outset) {
+			p.Walker.Save(trialSlot)
+			refilled := p.refill(id)
+			if p.restore(trialSlot); !refilled {
+				return id
+			}
+		}
+	}
+	return -1
+}
+
+// noteFailure remembers a subgoal that cannot be met if it held at the outset.
+func (p *Pursuit) noteFailure(id int32) {
+	const remembered = 8
+	if s := &p.r.subgoals[id]; s.kind == numeric && len(s.achievers) > 0 && s.shortfall(&p.outset) == 0 {
+		p.scarce = append(slices.DeleteFunc(p.scarce, func(other int32) bool { return other == id }), id)
+		p.scarce = p.scarce[max(len(p.scarce)-remembered, 0):]
+	}
+}
+
+// refill raises a subgoal's quantity by the nearest means, even though the subgoal may hold.
+func (p *Pursuit) refill(id int32) bool {
+	r := p.r
+	if !p.Going() {
+		return false
+	}
+	r.explore(nil, 1)
+	best := int32(-1)
+	for _, l := range r.subgoals[id].achievers {
+		at := r.progress[l.operator]
+		if at.waiting == 0 && r.operators[l.operator].action >= 0 && r.gift(l).gainAt(&r.view) > 0 &&
+			(best < 0 || at.cost < r.progress[best].cost) {
+			best = l.operator
+		}
+	}
+	s := &r.subgoals[id]
+	plenty := 2*math.Abs(s.quantity.at(&p.outset)) + 4*s.unit
+	return best >= 0 && p.prepare(&r.operators[best], 1, firstNesting) && r.repeat(p.Walker, best, id, plenty)
 }
 
 // meet makes a subgoal true, with as much to spare as comes easily. If it fails, the walk may have
@@ -99,6 +180,7 @@ func (p *Pursuit) meet(id int32, spare float64, nesting int) bool {
 	defer func() { r.blocked[id], r.banned = false, r.banned[:bans] }()
 	for !r.met(id, &r.view) {
 		if len(r.banned) >= bans+maxSetbacks || !p.Going() || r.explore([]int32{id}, 1) < 0 {
+			p.noteFailure(id)
 			return false
 		}
 		m := r.marks[id]
@@ -123,8 +205,11 @@ func (p *Pursuit) use(m mark, id int32, spare float64, nesting int) bool {
 		return false
 	}
 	before := r.subgoals[id].shortfall(&r.view)
-	if op.action >= 0 && !r.met(id, &r.view) && !r.repeat(p.Walker, m.supporter.operator, id, spare) {
-		return false
+	if op.action >= 0 && !r.met(id, &r.view) {
+		if !r.repeat(p.Walker, m.supporter.operator, id, spare) {
+			return false
+		}
+		p.taken = append(p.taken, op.action)
 	}
 	return r.met(id, &r.view) || r.subgoals[id].shortfall(&r.view) < before
 }

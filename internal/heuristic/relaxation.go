@@ -26,6 +26,8 @@ type Relaxation struct {
 	// blocked subgoals are never used, nor are banned operators.
 	blocked []bool
 	banned  []int32
+	// hopeless subgoals are never reached, and keep a cost of -1.
+	hopeless []int32
 
 	plan     []planned
 	repeats  []float32 // of each action in the plan
@@ -87,6 +89,9 @@ func (r *Relaxation) Estimate(s task.State) (h float64, ok bool) {
 	return h, true
 }
 
+// Size returns about how much Work one estimate takes.
+func (r *Relaxation) Size() int { return 4 * (len(r.subgoals) + len(r.operators)) }
+
 // Additive returns another estimate for the last state: the sum of the goals' costs, which counts
 // a shared action once for each use.
 func (r *Relaxation) Additive() float64 { return r.additive }
@@ -109,6 +114,9 @@ func (r *Relaxation) explore(targets []int32, enough int) int32 {
 		if m.shortfall != 0 {
 			m.cost = unreached
 		}
+	}
+	for _, id := range r.hopeless {
+		r.marks[id].cost = -1
 	}
 	last := int32(0)
 	for _, id := range targets {

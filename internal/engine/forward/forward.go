@@ -3,37 +3,92 @@ package forward
 
 import (
 	"context"
+	"slices"
+	"sync/atomic"
 
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/heuristic"
 	"github.com/mxplan/mxplan/internal/task"
 )
 
+// firstStyles are the searches that take turns to find a first plan. No one of them does well on
+// every kind of task, and what one can solve it mostly solves soon.
 var firstStyles = []style{
-	{guide: relaxedPlan, lookahead: true, novel: true, pursuing: 0.3},
-	{guide: additive, novel: true},
-	{guide: goalGap, novel: true, leaps: true, shallow: true},
+	{guide: relaxedPlan, lookahead: true, novel: true, pursuing: 0.7},
+	{guide: relaxedPlan, lookahead: true, novel: true, varied: true, deep: true},
+	{guide: goalGap, novel: true, varied: true, deep: true},
+	{guide: additive, novel: true, varied: true, leaps: true},
 }
 
-// Plan is an engine.Engine.
+// planner holds what the two stages of a run share.
+type planner struct {
+	*space
+	judge      *judge
+	relaxation *heuristic.Relaxation
+	options    engine.Options
+	outcome    engine.Outcome
+}
+
+// Plan is an engine.Engine for any task. It is complete where there are no real parameters.
 func Plan(ctx context.Context, t *task.Task, options engine.Options) engine.Outcome {
 	var start task.State
+	relaxation := heuristic.New(t)
 	if !t.NewSimulator().Start(&start) {
-		return engine.Outcome{Unsolvable: true}
+		return verdict(relaxation.Disprove(ctx))
 	}
-	j := &judge{options: options}
-	defer context.AfterFunc(ctx, func() { j.stopped.Store(true) })()
-	s, r := newSpace(t, start), heuristic.New(t)
-	var searches []*search
+	p := &planner{space: newSpace(t, start), relaxation: relaxation, options: options}
+	p.judge = &judge{accept: options.Offer, stopped: new(atomic.Bool)}
+	p.judge.stopped.Store(ctx.Err() != nil)
+	defer context.AfterFunc(ctx, func() { p.judge.stopped.Store(true) })()
+	p.findFirst(ctx)
+	if p.judge.found.Load() && options.Effort != engine.FirstPlan {
+		p.improve()
+	}
+	return p.outcome
+}
+
+func verdict(reasons []string, proved bool) engine.Outcome {
+	return engine.Outcome{Unsolvable: proved, Reasons: reasons}
+}
+
+func (p *planner) findFirst(ctx context.Context) {
+	searches := make([]*search, len(firstStyles))
+	team := p.newTeam()
 	for i, how := range firstStyles {
-		searches = append(searches, newSearch(s, j, r.Clone(), how, options.Seed+uint64(i)))
+		searches[i] = newSearch(p.space, p.judge, p.relaxation, how, p.options.Seed+uint64(i)<<32)
+		team.add(searches[i])
 	}
-	for j.wantsMore() && !j.found.Load() {
-		for _, search := range searches {
-			if !search.advance(1_000_000) {
-				return engine.Outcome{}
-			}
+	// Most tasks are solved at once, so the attempt at a disproof can wait until this one is not.
+	team.runAlone()
+	if p.judge.found.Load() {
+		return
+	}
+	if reasons, proved := p.relaxation.Disprove(ctx); reasons != nil {
+		p.outcome = verdict(reasons, proved)
+		return
+	}
+	team.run(func() bool { return true })
+	if p.judge.found.Load() {
+		return
+	}
+	p.outcome.OutOfMemory = team.outOfMemory
+	if slices.ContainsFunc(searches, (*search).isConclusive) {
+		reason := "no state that a sequence of steps can reach meets the goal"
+		if p.outcome.Unsolvable = !p.task.IsDurative(); !p.outcome.Unsolvable {
+			reason += "; steps that overlap are not searched"
+		}
+		p.outcome.Reasons = []string{reason}
+	}
+	p.outcome.Reasons = append(p.outcome.Reasons, p.relaxation.DescribeMiss(p.nearestMiss(searches))...)
+}
+
+// nearestMiss returns the state, of each search's best, that is nearest to the goal.
+func (p *planner) nearestMiss(searches []*search) task.State {
+	nearest := p.start
+	for _, s := range searches {
+		if len(s.nodes) > 0 && p.relaxation.Gap(s.state(s.nearest)) < p.relaxation.Gap(nearest) {
+			nearest = s.state(s.nearest)
 		}
 	}
-	return engine.Outcome{}
+	return nearest
 }

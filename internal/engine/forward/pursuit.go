@@ -1,37 +1,35 @@
 package forward
 
-import (
-	"slices"
-
-	"github.com/mxplan/mxplan/internal/heuristic"
-)
+import "slices"
 
 // pursue runs one means-ends pursuit and opens the states at which it met goals. The first starts
 // at the root and takes the cheapest choices; later ones vary in both.
 func (s *search) pursue() {
 	start := s.spent()
+	// It may go on past its last progress for as long again as that took, and for a share of all
+	// earlier pursuits.
+	patience := 200_000 + s.pursuitWork/4 + 200*s.relaxation.Size()
+	deadline := start + patience
 	var reached []int32
-	const firstBudget = 20_000_000
-	pursuit := heuristic.Pursuit{
-		Walker: s.walker,
-		Going:  func() bool { return s.spent()-start < firstBudget+start && s.judge.wantsMore() },
-		Reached: func() {
-			if id := s.keep(); id >= 0 {
-				reached = append(reached, id)
-			}
-		},
+	s.pursuit.Walker = s.walker
+	s.pursuit.Going = func() bool { return s.spent() < deadline && s.judge.wantsMore() }
+	s.pursuit.Reached = func() {
+		deadline = 2*s.spent() - start + patience
+		if id := s.keep(); id >= 0 {
+			reached = append(reached, id)
+		}
 	}
 	from, prices := int32(0), s.relaxation.Prices
+	s.relaxation.Prices = slices.Clone(prices)
 	if s.pursuits > 0 {
-		pursuit.Random, from = s.random, s.promisingNode()
-		s.relaxation.Prices = slices.Clone(prices)
+		s.pursuit.Random, from = s.random, s.promisingNode()
 		for i := range prices {
 			s.relaxation.Prices[i] *= 1 + s.random.Float32()
 		}
-		s.work += 3 * len(prices)
 	}
+	s.work += 3 * len(prices)
 	s.walker.begin(from, s.state(from))
-	pursuit.Run(s.relaxation)
+	s.pursuit.Run(s.relaxation)
 	s.relaxation.Prices = prices
 	for _, id := range slices.Backward(reached) {
 		if s.judge.wantsMore() {

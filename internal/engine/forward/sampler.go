@@ -235,23 +235,8 @@ func (s *sampler) serve(aim heuristic.Aim) bool {
 
 // valueAfter returns the value of e after the action with the current parameters.
 func (s *sampler) valueAfter(e *expr.Expr) float64 {
-	effects := s.action.Effects
-	for i := range effects {
-		for _, u := range effects[i].Updates {
-			s.after[u.Fluent] = s.state.Values[u.Fluent]
-		}
-	}
-	for i := range effects {
-		if !effects[i].When.Holds(s.state, s.params) {
-			continue
-		}
-		*s.work += 5 * len(effects[i].Updates)
-		for _, u := range effects[i].Updates {
-			if u.Assign {
-				s.after[u.Fluent] = 0
-			}
-			s.after[u.Fluent] += u.Amount.Eval(s.state.Values, s.params)
-		}
-	}
+	*s.work += 15
+	resetValues(s.action, s.state, s.after)
+	previewValues(s.action, s.state, s.params, s.after)
 	return e.Eval(s.after, nil)
 }

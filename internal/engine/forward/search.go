@@ -25,6 +25,8 @@ type style struct {
 	// novel, shallow and varied each add a queue that takes turns with the best-first one: of
 	// novel states, of the oldest states and of states at random.
 	novel, shallow, varied bool
+	// deep breaks ties in favour of the newest state.
+	deep bool
 	// leaps also repeats each action for as long as it is allowed.
 	leaps bool
 	// pursuing is the share of the work that goes to means-ends pursuits.
@@ -60,23 +62,31 @@ type search struct {
 
 	least       float64 // the least estimate so far
 	nearest     int32   // the node that has it
-	stepPrice   float64 // what a step counts for beside its cost
+	unit        float64 // the cost that a price of 1 stands for
+	pursuit     heuristic.Pursuit
 	pursuits    int
 	pursuitWork int
-	// solved is set once the search has reached the goal, and lossy once it has left out a state
-	// that might lead to a plan or a better one.
-	solved, lossy bool
+	// exhausted is set once no state is left, and lossy once the search has left out one that might
+	// lead to a plan or a better one.
+	exhausted, lossy bool
 }
 
 func newSearch(s *space, j *judge, r *heuristic.Relaxation, how style, seed uint64) *search {
 	random := rand.New(rand.NewPCG(seed, 1))
 	return &search{
-		style: how, store: newStore(s, how.weight > 0), judge: j, relaxation: r, random: random,
+		style: how, store: newStore(s, how.weight > 0), judge: j, relaxation: r.Clone(), unit: 1, random: random,
 		walker: newWalker(s.task, random), least: math.Inf(1), lossy: s.sampled,
 	}
 }
 
-// spent returns the work done so far, in units of a few nanoseconds.
+// price makes the estimates count cost rather than steps.
+func (s *search) price(p *pricing) {
+	copy(s.relaxation.Prices, p.prices)
+	s.unit = p.unit
+}
+
+func (s *search) isConclusive() bool { return s.exhausted && !s.lossy }
+
 func (s *search) spent() int { return s.work + s.walker.work + s.relaxation.Work }
 
 func (s *search) size() int {
@@ -96,7 +106,7 @@ func (s *search) advance(work int) bool {
 		s.visit()
 	}
 	for s.spent() < until && s.judge.wantsMore() {
-		if float64(s.pursuitWork) < s.pursuing*float64(s.spent()) {
+		if len(s.nodes) > 0 && float64(s.pursuitWork) < s.pursuing*float64(s.spent()) {
 			s.pursue()
 		}
 		next := -1
@@ -106,6 +116,7 @@ func (s *search) advance(work int) bool {
 			}
 		}
 		if len(s.queues[preferredQueue])+len(s.queues[bestQueue]) == 0 {
+			s.exhausted = s.judge.wantsMore()
 			return false
 		}
 		s.work += 40
@@ -158,7 +169,7 @@ func (s *search) takeNext(which int) {
 	w := s.walker
 	w.begin(from, s.state(from))
 	w.sampler.adventurous = true
-	moved := w.Step(a, heuristic.Aim{})
+	moved := w.Step(a, noAim)
 	w.sampler.adventurous = false
 	if moved {
 		s.visit()
@@ -237,7 +248,6 @@ func (s *search) keep() int32 {
 	}
 	w.arrive(id)
 	if s.task.Goal.Holds(w.state, nil) {
-		s.solved = true
 		if s.judge.improves(s.nodes[id].cost) && !s.judge.offer(s.path(id), s.nodes[id].cost) {
 			s.lossy = true
 		}
@@ -281,7 +291,7 @@ func (s *search) open(id int32) float64 {
 	}
 	key := float32(h)
 	if n := s.nodes[id]; s.weight > 0 {
-		key = float32((n.cost-s.nodes[0].cost+s.stepPrice*float64(n.steps))/s.weight + h)
+		key = float32(((n.cost-s.nodes[0].cost)/s.unit+stepPrice*float64(n.steps))/s.weight + h)
 	}
 	if s.guide != goalGap {
 		for _, move := range s.relaxation.Moves() {
@@ -329,6 +339,8 @@ func (s *search) push(which int, e entry) {
 	}
 	s.work += 10
 	s.order++
-	e.order = s.order
+	if e.order = s.order; s.deep && which != shallowQueue {
+		e.order = ^uint32(e.node)
+	}
 	s.queues[which].push(e)
 }

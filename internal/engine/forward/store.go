@@ -39,6 +39,14 @@ func newStore(s *space, costed bool) *store {
 	return &store{space: s, costed: costed, byState: map[uint64]int32{}, byKey: map[uint64]int32{}}
 }
 
+// clear forgets all states but keeps their memory.
+func (s *store) clear() {
+	s.work += len(s.nodes)
+	s.nodes, s.trail.runs, s.trail.params = s.nodes[:0], s.trail.runs[:0], s.trail.params[:0]
+	clear(s.byState)
+	clear(s.byKey)
+}
+
 // state returns a node's state, which must not be changed.
 func (s *store) state(id int32) task.State {
 	block, at, words, fluents := id/statesPerBlock, int(id%statesPerBlock), len(s.start.Facts), len(s.start.Values)
@@ -115,7 +123,7 @@ func (s *store) add(state task.State, parent int32, way *trail) int32 {
 	if parent >= 0 {
 		n.steps += s.nodes[parent].steps
 	}
-	if id%statesPerBlock == 0 {
+	if int(id/statesPerBlock) == len(s.facts) {
 		s.facts = append(s.facts, make(task.FactSet, statesPerBlock*len(state.Facts)))
 		s.values = append(s.values, make([]float64, statesPerBlock*len(state.Values)))
 	}

@@ -76,6 +76,8 @@ type savedWalk struct {
 // maxWalk bounds the steps tried from one node, so that a search soon gets to look at the clock.
 const maxWalk = 200_000
 
+var noAim heuristic.Aim
+
 func newWalker(t *task.Task, random *rand.Rand) *walker {
 	w := &walker{simulator: t.NewSimulator()}
 	w.sampler = sampler{random: random, work: &w.work}

@@ -1,0 +1,245 @@
+package task
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/pddl"
+)
+
+// explainer says why grounding found something impossible. The task no longer has the actions that
+// it speaks of, so it works on the model.
+type explainer struct {
+	*grounder
+	reasons []string
+	seen    map[string]bool // the facts explained so far
+}
+
+func (t *Task) newExplainer(ctx context.Context) *explainer {
+	g := newGrounder(ctx, t.Model)
+	g.reach()
+	g.numberAtoms(&Task{})
+	return &explainer{grounder: g, seen: map[string]bool{}}
+}
+
+// ExplainGoal returns the chain of reasons why a goal of which IsNever is true can never hold.
+func (t *Task) ExplainGoal(ctx context.Context) []string {
+	x := t.newExplainer(ctx)
+	if x.err != nil || x.possible(t.Model.Goal, true) {
+		return []string{"the goal can never hold: its conditions are impossible or contradict each other"}
+	}
+	x.blame("the goal needs", t.Model.Goal, true)
+	return x.reasons
+}
+
+// ExplainFact returns the chain of reasons why no action of the task gives a fact a truth value.
+func (t *Task) ExplainFact(ctx context.Context, f Fact, truth bool) []string {
+	x := t.newExplainer(ctx)
+	for symbol, r := range x.predicates {
+		for id, atom := range r.atoms {
+			if x.err == nil && atom.flips() && atom.index == int(f) {
+				x.explainAtom(symbol, r.at(id), truth)
+			}
+		}
+	}
+	return x.reasons
+}
+
+func (x *explainer) say(format string, args ...any) {
+	x.reasons = append(x.reasons, fmt.Sprintf(format, args...))
+}
+
+func negatedText(text string, truth bool) string {
+	if truth {
+		return text
+	}
+	return "(not " + text + ")"
+}
+
+// culprit returns a test within f that keeps it from having the truth value, and the value that the
+// test would need. It leaves the test's variables bound.
+func (x *explainer) culprit(f *pddl.Formula, truth bool) (*pddl.Formula, bool) {
+	switch f.Kind {
+	case pddl.Not:
+		return x.culprit(f.Parts[0], !truth)
+	case pddl.Holds, pddl.SameObject, pddl.Compare, pddl.Inside:
+		return f, truth
+	default:
+		found, needed := f, truth
+		x.eachPart(f, truth, func(part *pddl.Formula, truth bool) bool {
+			if x.possible(part, truth) {
+				return true
+			}
+			found, needed = x.culprit(part, truth)
+			return false
+		})
+		return found, needed
+	}
+}
+
+// blame names the part of an impossible formula that is at fault, and goes on to say why.
+func (x *explainer) blame(lead string, whole *pddl.Formula, truth bool) {
+	f, truth := x.culprit(whole, truth)
+	text := negatedText(x.model.FormulaText(f, x.binding), truth)
+	x.say("%s %s", lead, text)
+	switch {
+	case f.Kind == pddl.Holds:
+		x.explainAtom(f.Atom.Symbol, slices.Clone(x.objects(f.Atom)), truth)
+	case f.Kind == pddl.Inside:
+		x.say("%s has no shape", x.model.Objects[x.object(f.Terms[0])].Name)
+	case x.blameValueless(f.Numbers):
+	case f.Kind == pddl.Compare:
+		left, _ := x.fixedValue(f.Numbers[0])
+		right, _ := x.fixedValue(f.Numbers[1])
+		x.say("its sides are %s and %s, and no action that can apply changes them", numberText(left), numberText(right))
+	default:
+		x.say("that is false whatever happens")
+	}
+}
+
+// blameValueless names a fluent in the numbers that never has a value, if there is one.
+func (x *explainer) blameValueless(numbers []*pddl.Number) (found bool) {
+	eachNumber(numbers, func(n *pddl.Number) {
+		if value, _ := x.fixedValue(n); !found && n.Kind == pddl.Fluent && math.IsNaN(value) {
+			found = true
+			x.say("%s has no value, and no action that can apply assigns it one", x.model.NumberText(n, x.binding))
+		}
+	})
+	return found
+}
+
+// provider is a binding of a schema that has a wanted effect.
+type provider struct {
+	rule       *rule
+	binding    []pddl.ObjectID
+	conditions []*pddl.Formula
+	faults     int
+}
+
+func (x *explainer) explainAtom(symbol int, objects []pddl.ObjectID, truth bool) {
+	const longest = 24
+	text := negatedText(groundName(x.model, x.model.Predicates[symbol].Name, objects), truth)
+	if x.seen[text] || len(x.reasons) > longest {
+		x.say("whatever would achieve %s needs that, or one of the above, first", text)
+		return
+	}
+	x.seen[text] = true
+	best := provider{faults: math.MaxInt}
+	for _, r := range x.rules {
+		var conditions []*pddl.Formula
+		for _, phase := range r.schema.Phases {
+			conditions = conjuncts(conditions, phase.Condition)
+		}
+		for _, phase := range r.schema.Phases {
+			eachLiteral(phase.Effects, r.variables, conditions, func(e *pddl.Effect, variables []*pddl.Variable, conditions []*pddl.Formula) {
+				if e.Atom.Symbol != symbol || (e.Kind == pddl.Add) != truth {
+					return
+				}
+				if free, fits := x.unify(e.Atom, objects, variables); fits {
+					x.findProvider(&best, provider{rule: r, conditions: conditions}, free)
+				}
+			})
+		}
+	}
+	if best.rule == nil {
+		x.say("no action achieves %s", text)
+		return
+	}
+	copy(x.binding, best.binding)
+	lead := groundName(x.model, best.rule.schema.Name, best.binding[:len(best.rule.variables)]) + " would achieve " + text + ", but"
+	if i := slices.IndexFunc(best.conditions, func(f *pddl.Formula) bool { return !x.possible(f, true) }); i >= 0 {
+		x.blame(lead+" needs", best.conditions[i], true)
+	} else {
+		x.blameAction(lead, best)
+	}
+}
+
+// eachLiteral visits the adds and deletes, each with the variables and conditions that enclose it.
+func eachLiteral(effects []*pddl.Effect, variables []*pddl.Variable, conditions []*pddl.Formula,
+	visit func(*pddl.Effect, []*pddl.Variable, []*pddl.Formula),
+) {
+	for _, e := range effects {
+		switch e.Kind {
+		case pddl.Add, pddl.Delete:
+			visit(e, variables, conditions)
+		case pddl.When:
+			eachLiteral(e.Parts, variables, conjuncts(slices.Clone(conditions), e.Condition), visit)
+		case pddl.ForEach:
+			eachLiteral(e.Parts, slices.Concat(variables, e.Variables), conditions, visit)
+		default:
+		}
+	}
+}
+
+// unify binds the atom's variables to the objects, and returns the variables that stay free.
+func (x *explainer) unify(atom pddl.Atom, objects []pddl.ObjectID, variables []*pddl.Variable) (free []*pddl.Variable, fits bool) {
+	free = slices.Clone(variables)
+	for i, term := range atom.Args {
+		if at := slices.Index(free, term.Variable); at >= 0 && slices.Contains(term.Variable.Objects, objects[i]) {
+			x.bind(term.Variable, objects[i])
+			free = slices.Delete(free, at, at+1)
+		} else if at >= 0 || x.object(term) != objects[i] {
+			return nil, false
+		}
+	}
+	return free, true
+}
+
+// findProvider tries some bindings of the free variables, and keeps the one that comes nearest to
+// applying. A fact that nothing changes, or that is being explained, counts most against it.
+func (x *explainer) findProvider(best *provider, candidate provider, free []*pddl.Variable) {
+	const mostBindings = 20_000
+	tried := 0
+	x.forEach(free, func() bool {
+		candidate.faults = 0
+		for _, f := range candidate.conditions {
+			switch {
+			case x.possible(f, true):
+			case f.Kind == pddl.Holds && x.seen[x.model.FormulaText(f, x.binding)]:
+				candidate.faults += 100
+			case f.Kind == pddl.Holds && !x.predicates[f.Atom.Symbol].raised:
+				candidate.faults += 3
+			default:
+				candidate.faults += 2
+			}
+		}
+		if candidate.faults < best.faults {
+			*best = candidate
+			best.binding = slices.Clone(x.binding)
+		}
+		tried++
+		return tried < mostBindings
+	})
+}
+
+// blameAction explains an action that never applies although each of its conditions might hold.
+func (x *explainer) blameAction(lead string, p provider) {
+	x.say("%s can never apply", lead)
+	var amounts []*pddl.Number
+	for _, phase := range p.rule.schema.Phases {
+		for _, e := range phase.Effects {
+			if e.Amount != nil {
+				amounts = append(amounts, e.Amount)
+			}
+		}
+	}
+	if x.blameValueless(amounts) {
+		return
+	}
+	bounds := declaredBounds(p.rule.schema)
+	anything := slices.Repeat([]expr.Interval{expr.Everywhere()}, len(x.fluents))
+	for _, f := range p.conditions {
+		if f.Kind != pddl.Compare {
+			continue
+		}
+		c := x.comparison(f, true)
+		if values := c.Expr.Range(anything, bounds); !c.Accepts(values.High) && !c.Accepts(values.Clamp(0)) {
+			x.say("%s is out of reach under the bounds on its real parameters", x.model.FormulaText(f, x.binding))
+			return
+		}
+	}
+	x.say("its conditions contradict each other, or its effects are undefined or change a fluent twice")
+}

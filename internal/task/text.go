@@ -1,0 +1,105 @@
+package task
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/pddl"
+)
+
+// ComparisonText writes a comparison as PDDL in the user's names, for messages.
+func (t *Task) ComparisonText(c Comparison) string {
+	constant, weights, terms := Terms(c.Expr)
+	var left, right []string
+	for i, term := range terms {
+		if weights[i] > 0 {
+			left = append(left, t.termText(weights[i], term))
+		} else {
+			right = append(right, t.termText(-weights[i], term))
+		}
+	}
+	relation := [...]string{AtLeast: ">=", Above: ">", Zero: "=", NonZero: "="}[c.Relation]
+	if len(left) == 0 {
+		left, right, constant, relation = right, nil, -constant, strings.Replace(relation, ">", "<", 1)
+	}
+	if constant != 0 {
+		right = append(right, numberText(-constant))
+	}
+	text := "(" + relation + " " + sumText(left) + " " + sumText(right) + ")"
+	if c.Relation == NonZero {
+		return "(not " + text + ")"
+	}
+	return text
+}
+
+// MembershipText says in words that a point is in or outside a region, for messages.
+func (t *Task) MembershipText(m Membership) string {
+	region := "a region"
+	if i := slices.IndexFunc(t.Model.Objects, func(o pddl.Object) bool { return o.Shape == m.Shape }); i >= 0 {
+		region = t.Model.Objects[i].Name
+	}
+	where := " is inside "
+	if m.Outside {
+		where = " is outside "
+	}
+	return "the point (" + t.exprText(m.X) + " " + t.exprText(m.Y) + ")" + where + region
+}
+
+func numberText(v float64) string {
+	if math.IsNaN(v) {
+		return "undefined"
+	}
+	return strconv.FormatFloat(v, 'g', 10, 64)
+}
+
+func sumText(terms []string) string {
+	switch len(terms) {
+	case 0:
+		return "0"
+	case 1:
+		return terms[0]
+	default:
+		return "(+ " + strings.Join(terms, " ") + ")"
+	}
+}
+
+func (t *Task) termText(weight float64, term *expr.Expr) string {
+	if weight == 1 {
+		return t.exprText(term)
+	}
+	return "(* " + numberText(weight) + " " + t.exprText(term) + ")"
+}
+
+func (t *Task) exprText(e *expr.Expr) string {
+	var parts []string
+	switch e.Op {
+	case expr.Const:
+		return numberText(e.Value)
+	case expr.Fluent:
+		return t.Fluents[e.Index].Name
+	case expr.Param:
+		return "?real" + strconv.Itoa(e.Index+1)
+	case expr.Linear:
+		for i, arg := range e.Args {
+			parts = append(parts, t.termText(e.Weights[i], arg))
+		}
+		if e.Value != 0 {
+			parts = append(parts, numberText(e.Value))
+		}
+		return sumText(parts)
+	default:
+		for _, arg := range e.Args {
+			parts = append(parts, t.exprText(arg))
+		}
+		return "(" + e.Op.String() + " " + strings.Join(parts, " ") + ")"
+	}
+}
+
+// IsDurative reports whether the domain has durative actions. If so, a plan whose steps overlap may
+// exist where no sequence does.
+func (t *Task) IsDurative() bool {
+	return slices.ContainsFunc(t.Model.Actions, func(schema *pddl.Action) bool { return schema.Durative })
+}
