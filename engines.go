@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/engine"
-	"github.com/mxplan/mxplan/internal/engine/forward"
+	"github.com/mxplan/mxplan/internal/engine/mixed"
 )
 
 const defaultEngine = "default"
 
 var engines = map[string]engine.Engine{
-	defaultEngine: forward.Plan,
+	defaultEngine: mixed.Plan,
 }
 
 // Engines lists the names that Options.Engine accepts.

@@ -103,7 +103,19 @@ func (p *Problem) IsConstant(t Term) bool { return p.nodes[t].op == expr.Const }
 func (p *Problem) Value(t Term) float64 { return p.nodes[t].value }
 
 // Minimise sets the objective. Without one, Solve looks for a feasible point near the start.
-func (p *Problem) Minimise(t Term) { p.objective, p.minimising = t, true }
+func (p *Problem) Minimise(t Term) { p.objective, p.minimising = t, !p.IsConstant(t) }
+
+// BreakTies adds to the objective a multiple of t too small to do more than choose among optima.
+func (p *Problem) BreakTies(t Term) {
+	if p.IsConstant(t) {
+		return
+	}
+	if !p.minimising {
+		p.Minimise(t)
+		return
+	}
+	p.Minimise(p.Linear(0, []float64{1, 1e-5 * p.nodes[p.objective].size / p.nodes[t].size}, []Term{p.objective, t}))
+}
 
 // AtLeastZero requires t >= 0.
 func (p *Problem) AtLeastZero(t Term) { p.constrain(t, false) }

@@ -1,0 +1,355 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/pddl"
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// StrictMargin is how far past zero an expression is put to meet a strict comparison.
+const StrictMargin = 2 * pddl.Tolerance
+
+// form is an action's numeric part on its way to becoming a leg. Each change of variables makes a
+// new form.
+type form struct {
+	effects []task.Effect
+	// limits are at least zero and rigid are zero. They read no fluent that the action changes.
+	limits, rigid []*expr.Expr
+	// params gives the action's parameters from the current variables.
+	params []*expr.Expr
+	bounds []expr.Interval
+	// free lists the variables that are still in use.
+	free []int
+}
+
+func mapped(list []*expr.Expr, change func(*expr.Expr) *expr.Expr) []*expr.Expr {
+	out := make([]*expr.Expr, len(list))
+	for i, e := range list {
+		out[i] = change(e)
+	}
+	return out
+}
+
+func mappedEffects(effects []task.Effect, change func(*expr.Expr) *expr.Expr) []task.Effect {
+	out := slices.Clone(effects)
+	for i := range out {
+		out[i].Updates = slices.Clone(out[i].Updates)
+		for j := range out[i].Updates {
+			out[i].Updates[j].Amount = change(out[i].Updates[j].Amount)
+		}
+	}
+	return out
+}
+
+func (f form) rewritten(replace func(*expr.Expr) *expr.Expr) form {
+	change := func(e *expr.Expr) *expr.Expr { return e.Rewrite(replace) }
+	return form{
+		mappedEffects(f.effects, change), mapped(f.limits, change), mapped(f.rigid, change),
+		mapped(f.params, change), slices.Clone(f.bounds), slices.Clone(f.free),
+	}
+}
+
+func (f form) amounts() []*expr.Expr {
+	var amounts []*expr.Expr
+	for _, e := range f.effects {
+		for _, u := range e.Updates {
+			amounts = append(amounts, u.Amount)
+		}
+	}
+	return amounts
+}
+
+func (f *form) retire(variable int) {
+	f.free = slices.DeleteFunc(f.free, func(v int) bool { return v == variable })
+}
+
+// setting returns the replacement of one parameter.
+func setting(param int, to *expr.Expr) func(*expr.Expr) *expr.Expr {
+	return func(part *expr.Expr) *expr.Expr {
+		if part.Op == expr.Param && part.Index == param {
+			return to
+		}
+		return nil
+	}
+}
+
+func anyReads(list []*expr.Expr, param int) bool {
+	return slices.ContainsFunc(list, func(e *expr.Expr) bool { return e.Reads(expr.Param, param) })
+}
+
+func readsAny(e *expr.Expr, fluents []int) bool {
+	return e.Any(func(leaf *expr.Expr) bool { return leaf.Op == expr.Fluent && slices.Contains(fluents, leaf.Index) })
+}
+
+func sampleParams(n, sample int) []float64 {
+	params := make([]float64, n)
+	for i := range params {
+		params[i] = irregular(31*sample + 5*i + 2)
+	}
+	return params
+}
+
+// deriveLeg returns the action as a leg, or nil if a run of its steps is no single change: when
+// an effect reads what another changes, or a step undoes its own precondition.
+func (a *Analysis) deriveLeg(action *task.Action) *Leg {
+	if !slices.ContainsFunc(action.Params, func(b expr.Interval) bool { return b.Low < b.High }) {
+		return nil
+	}
+	leg := &Leg{Action: action, Writes: a.written(action.Effects)}
+	f, ok := a.startForm(leg)
+	if !ok || !slices.ContainsFunc(f.amounts(), func(e *expr.Expr) bool { return e.Has(expr.Param) }) ||
+		!a.sortConditions(leg, &f) {
+		return nil
+	}
+	f = a.withoutDefined(f)
+	for _, candidate := range append(cartesianForms(f), f) {
+		if total, ok := a.overRun(candidate, leg); ok {
+			f = total
+			break
+		}
+	}
+	if leg.Span == 0 {
+		return nil
+	}
+	f = a.aim(f, leg)
+	for _, fluent := range leg.Writes {
+		if p := a.pointOf[fluent]; p != nil && len(leg.Aims) == 0 {
+			return nil
+		}
+	}
+	a.finish(f, leg)
+	return leg
+}
+
+func (a *Analysis) startForm(leg *Leg) (form, bool) {
+	action := leg.Action
+	f := form{bounds: slices.Clone(action.Params)}
+	for i := range action.Params {
+		f.params, f.free = append(f.params, expr.ParamAt(i)), append(f.free, i)
+	}
+	for _, e := range action.Effects {
+		numeric := false
+		e.When.Leaves(func(*expr.Expr) { numeric = true })
+		undoes := slices.ContainsFunc(e.Add, func(f task.Fact) bool { return slices.Contains(action.Pre.False, f) }) ||
+			slices.ContainsFunc(e.Delete, func(f task.Fact) bool {
+				return slices.Contains(action.Pre.True, f) && !slices.Contains(e.Add, f)
+			})
+		kept := task.Effect{When: e.When}
+		for _, u := range e.Updates {
+			if a.Matters(u.Fluent) {
+				if u.Assign || readsAny(u.Amount, leg.Writes) {
+					return f, false
+				}
+				kept.Updates = append(kept.Updates, u)
+			}
+		}
+		if undoes || numeric && len(kept.Updates)+len(e.Add)+len(e.Delete) > 0 {
+			return f, false
+		}
+		if len(kept.Updates) > 0 {
+			f.effects = append(f.effects, kept)
+		}
+	}
+	return f, true
+}
+
+// sortConditions parts the precondition into limits on the parameters, conditions on the state,
+// and conditions on the state that the step leads to.
+func (a *Analysis) sortConditions(leg *Leg, f *form) bool {
+	pre := leg.Action.Pre
+	leg.Needs = task.Condition{True: pre.True, False: pre.False, Choices: pre.Choices}
+	usesParams := false
+	leg.Needs.Leaves(func(leaf *expr.Expr) { usesParams = usesParams || leaf.Op == expr.Param })
+	for _, m := range pre.Memberships {
+		usesParams = usesParams || m.X.Has(expr.Param) || m.Y.Has(expr.Param)
+		leg.Needs.Memberships = append(leg.Needs.Memberships, m)
+	}
+	for _, c := range pre.Comparisons {
+		switch {
+		case !c.Expr.Has(expr.Param):
+			leg.Needs.Comparisons = append(leg.Needs.Comparisons, c)
+		case readsAny(c.Expr, leg.Writes):
+			after := a.afterStep(c.Expr, f)
+			if after == nil {
+				return false
+			}
+			leg.Leaves = append(leg.Leaves, task.Comparison{Expr: after, Relation: c.Relation})
+		case c.Relation == task.AtLeast:
+			f.limits = append(f.limits, asNorm(c.Expr))
+		case c.Relation == task.Above:
+			f.limits = append(f.limits, asNorm(expr.Sub(c.Expr, expr.Constant(StrictMargin))))
+		case c.Relation == task.Zero:
+			f.rigid = append(f.rigid, c.Expr)
+		}
+	}
+	return !usesParams
+}
+
+// afterStep restates an expression in terms of the state after the step, or returns nil if the
+// parameters do not then cancel. `battery - use` becomes `battery`.
+func (a *Analysis) afterStep(e *expr.Expr, f *form) *expr.Expr {
+	undone := e.Rewrite(func(leaf *expr.Expr) *expr.Expr {
+		if leaf.Op != expr.Fluent {
+			return nil
+		}
+		before := leaf
+		for _, effect := range f.effects {
+			for _, u := range effect.Updates {
+				if u.Fluent == leaf.Index && effect.When.IsEmpty() {
+					before = expr.Sub(before, u.Amount)
+				}
+			}
+		}
+		return before
+	})
+	first := sampleParams(len(f.params), 0)
+	for sample := 1; sample < 4; sample++ {
+		if gap := undone.Eval(a.probe, first) - undone.Eval(a.probe, sampleParams(len(first), sample)); !(math.Abs(gap) < 1e-7) {
+			return nil
+		}
+	}
+	return asNorm(undone.Rewrite(func(leaf *expr.Expr) *expr.Expr {
+		if leaf.Op == expr.Param {
+			return expr.Constant(first[leaf.Index])
+		}
+		return nil
+	}))
+}
+
+// asNorm turns r² - Σ squares into r - norm, which has the same sign and is better behaved.
+func asNorm(e *expr.Expr) *expr.Expr {
+	if e.Op == expr.Linear && e.Value > 0 {
+		root := expr.Call(expr.Sqrt, expr.Sub(expr.Constant(e.Value), e))
+		if root.Op == expr.Norm || root.Op == expr.Abs {
+			return expr.Sub(expr.Constant(math.Sqrt(e.Value)), root)
+		}
+	}
+	return e
+}
+
+// withoutDefined removes the parameters that are fixed, or that an equation gives.
+func (a *Analysis) withoutDefined(f form) form {
+	for _, p := range slices.Backward(slices.Clone(f.free)) {
+		if f.bounds[p].Low == f.bounds[p].High {
+			f = f.rewritten(setting(p, expr.Constant(f.bounds[p].Low)))
+			f.retire(p)
+			continue
+		}
+		for i, equation := range f.rigid {
+			if value := a.solveFor(equation, p, expr.Constant(0), len(f.params)); value != nil {
+				f.rigid = slices.Delete(slices.Clone(f.rigid), i, i+1)
+				bounds := f.bounds[p]
+				if value.Range(unbounded(len(a.probe)), f.bounds).Low >= bounds.Low {
+					bounds.Low = math.Inf(-1)
+				}
+				f.limits = append(slices.Clone(f.limits), within(expr.ParamAt(p), bounds)...)
+				f = f.rewritten(setting(p, value))
+				f.retire(p)
+				break
+			}
+		}
+	}
+	return f
+}
+
+func unbounded(n int) []expr.Interval { return slices.Repeat([]expr.Interval{expr.Everywhere()}, n) }
+
+// within returns the limits that keep e in an interval.
+func within(e *expr.Expr, bounds expr.Interval) []*expr.Expr {
+	var limits []*expr.Expr
+	if !math.IsInf(bounds.Low, 0) {
+		limits = append(limits, expr.Sub(e, expr.Constant(bounds.Low)))
+	}
+	if !math.IsInf(bounds.High, 0) {
+		limits = append(limits, expr.Sub(expr.Constant(bounds.High), e))
+	}
+	return limits
+}
+
+// solveFor returns the value of a parameter at which e equals target, if e is affine in it with a
+// slope that no parameter affects, or else nil.
+func (a *Analysis) solveFor(e *expr.Expr, param int, target *expr.Expr, params int) *expr.Expr {
+	if !e.Reads(expr.Param, param) {
+		return nil
+	}
+	rest := e.Rewrite(setting(param, expr.Constant(0)))
+	slope := expr.Sub(e.Rewrite(setting(param, expr.Constant(1))), rest)
+	if slope.Has(expr.Param) {
+		return nil
+	}
+	for sample, sign := range []float64{1, -1} {
+		at := sampleParams(params, sample)
+		at[param] *= sign
+		if k := slope.Eval(a.probe, at); k == 0 || !nearlyEqual(e.Eval(a.probe, at), rest.Eval(a.probe, at)+k*at[param]) {
+			return nil
+		}
+	}
+	return expr.Call(expr.Div, expr.Sub(target, rest), slope)
+}
+
+// aim makes the change in each fluent an unknown of its own wherever it can, by Gaussian
+// elimination. The optimiser can then place each leg's end directly, whatever came before.
+func (a *Analysis) aim(f form, leg *Leg) form {
+	at := slices.IndexFunc(f.effects, func(e task.Effect) bool { return e.When.IsEmpty() })
+	if at < 0 {
+		return f
+	}
+	for _, wantPoint := range []bool{true, false} {
+		for i, u := range f.effects[at].Updates {
+			if (a.pointOf[u.Fluent] != nil) != wantPoint || a.Task.Fluents[u.Fluent].Role != task.Guarded {
+				continue
+			}
+			for _, v := range f.free {
+				if value := a.solveFor(f.effects[at].Updates[i].Amount, v, expr.ParamAt(v), len(f.params)+2); value != nil {
+					f = f.rewritten(setting(v, value))
+					f.effects[at].Updates[i].Amount = expr.ParamAt(v)
+					f.retire(v)
+					leg.Aims = append(leg.Aims, Aim{u.Fluent, v})
+					break
+				}
+			}
+		}
+	}
+	if len(leg.Aims) >= 2 {
+		a.addPoint(leg.Aims[0].Fluent, leg.Aims[1].Fluent)
+	}
+	for _, aim := range leg.Aims {
+		if p := a.pointOf[aim.Fluent]; leg.Point == nil && p != nil && leg.Aimed(p.X) && leg.Aimed(p.Y) {
+			leg.Point = p
+		}
+	}
+	if p := leg.Point; p != nil {
+		rank := func(aim Aim) int { return slices.Index([]int{p.Y, p.X}, aim.Fluent) }
+		slices.SortStableFunc(leg.Aims, func(x, y Aim) int { return rank(y) - rank(x) })
+	}
+	return f
+}
+
+func (a *Analysis) finish(f form, leg *Leg) {
+	leg.Effects, leg.params, leg.Spare, leg.Rigid = f.effects, f.params, f.free, f.rigid
+	standstill := make([]float64, leg.Unknowns())
+	standstill[leg.Span] = 1
+	leg.Timed = anyReads(f.amounts(), leg.Span) || len(f.rigid) > 0
+	leg.Counted = leg.Count != leg.Span && (anyReads(f.amounts(), leg.Count) || anyReads(f.rigid, leg.Count))
+	for _, limit := range f.limits {
+		if leg.Count != leg.Span && limit.Reads(expr.Param, leg.Count) {
+			leg.CountLimits, leg.Counted = append(leg.CountLimits, limit), true
+			continue
+		}
+		leg.Limits = append(leg.Limits, limit)
+		// With standing still strictly within the limits, a slow enough move is too.
+		leg.Timed = leg.Timed || limit.Has(expr.Fluent) || !(limit.Eval(a.probe, standstill) > 0)
+	}
+	leg.Counted = leg.Counted || leg.Timed && (leg.Count == leg.Span || leg.stepSpan.Low > 0)
+	leg.Timed = leg.Timed || leg.Counted
+	if leg.Counted && leg.Count != leg.Span {
+		span, count := expr.ParamAt(leg.Span), expr.ParamAt(leg.Count)
+		leg.CountLimits = append(leg.CountLimits, expr.Sub(span, expr.Scale(leg.stepSpan.Low, count)))
+		if !math.IsInf(leg.stepSpan.High, 1) {
+			leg.CountLimits = append(leg.CountLimits, expr.Sub(expr.Scale(leg.stepSpan.High, count), span))
+		}
+	}
+}

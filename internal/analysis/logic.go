@@ -1,0 +1,95 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// sureEffects keeps of an operator's effects the changes to facts and to discrete fluents.
+func (a *Analysis) sureEffects(op *Operator) []task.Effect {
+	var sure []task.Effect
+	simple := true
+	for _, e := range op.Effects {
+		e.Updates = slices.DeleteFunc(slices.Clone(e.Updates), func(u task.Update) bool {
+			return a.Continuous[u.Fluent] || a.Task.Fluents[u.Fluent].Role != task.Guarded
+		})
+		if len(e.Add)+len(e.Delete)+len(e.Updates) > 0 && a.isLogical(&e.When, op.Action) {
+			sure, simple = append(sure, e), simple && e.When.IsEmpty() && len(e.Updates) == 0
+		}
+	}
+	if simple {
+		return nil
+	}
+	return sure
+}
+
+// Advance changes a state as far as a skeleton alone decides: its facts and discrete fluents.
+func (op *Operator) Advance(s task.State) {
+	if op.sure != nil {
+		Apply(op.sure, op.Params, s)
+		return
+	}
+	for _, f := range op.Delete {
+		s.Facts.Remove(f)
+	}
+	for _, f := range op.Add {
+		s.Facts.Add(f)
+	}
+}
+
+// Apply carries out effects in place, each reading the state as it was before them all.
+func Apply(effects []task.Effect, params []float64, s task.State) {
+	var effectRoom [8]*task.Effect
+	var amountRoom [16]float64
+	active, amounts := effectRoom[:0], amountRoom[:0]
+	for i := range effects {
+		if e := &effects[i]; e.When.IsEmpty() || e.When.Holds(s, params) {
+			active = append(active, e)
+			for _, u := range e.Updates {
+				amounts = append(amounts, u.Amount.Eval(s.Values, params))
+			}
+		}
+	}
+	for _, e := range active {
+		for _, f := range e.Delete {
+			s.Facts.Remove(f)
+		}
+	}
+	for _, e := range active {
+		for _, f := range e.Add {
+			s.Facts.Add(f)
+		}
+		for _, u := range e.Updates {
+			if u.Assign {
+				s.Values[u.Fluent] = 0
+			}
+			s.Values[u.Fluent] += amounts[0]
+			amounts = amounts[1:]
+		}
+	}
+}
+
+// Permits reports whether the facts let a condition hold, given suitable numbers.
+func Permits(c *task.Condition, facts task.FactSet) bool {
+	for _, f := range c.True {
+		if !facts.Has(f) {
+			return false
+		}
+	}
+	for _, f := range c.False {
+		if facts.Has(f) {
+			return false
+		}
+	}
+	for _, choice := range c.Choices {
+		permitted := false
+		for i := 0; i < len(choice) && !permitted; i++ {
+			permitted = Permits(&choice[i], facts)
+		}
+		if !permitted {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,269 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// Operator is something that a skeleton can hold: one way to apply an action, to set off an event,
+// to run a leg, or to meet the goal.
+type Operator struct {
+	ID     int
+	Action *task.Action // nil for an event or the goal
+	Event  *task.Event
+	Leg    *Leg
+	// Pre and Effects are the action's or event's. Where those have alternatives that depend on
+	// numbers, each alternative is an operator; so is each conditional change to facts.
+	Pre     task.Condition
+	Effects []task.Effect
+	// Add and Delete are the changes to facts that surely happen.
+	Add, Delete []task.Fact
+	// Visits are the regions in Pre, and Rest is its other numeric conditions.
+	Visits []Visit
+	Rest   task.Condition
+	// Counts are the comparisons in Pre that a skeleton alone decides.
+	Counts        []task.Comparison
+	Reads, Writes []int
+	// Approach lists the implicit legs to lay out before the operator, where they apply.
+	Approach []*Leg
+	// Alters says that the operator changes how some leg behaves or what lies in its way.
+	Alters bool
+	// Params are values to start from, and Scales the size of a large change in each.
+	Params, Scales []float64
+	// Plain says that Params are as good as any, and that Visits are all that places a point.
+	Plain bool
+	// Steers says that the operator has real parameters and can be repeated.
+	Steers bool
+	// ChangesFacts says that it may leave some fact other than it found it.
+	ChangesFacts bool
+	// Cost is what the operator adds to the cost in a typical state. Gainful says that it may lower it.
+	Cost    float64
+	Gainful bool
+
+	// sure holds the effects that a skeleton alone decides, unless Add and Delete are all of them.
+	sure []task.Effect
+}
+
+// IsGoal reports whether the operator is the one that ends a skeleton.
+func (op *Operator) IsGoal() bool { return op.Action == nil && op.Event == nil }
+
+func (a *Analysis) findOperators(isLeg []bool) {
+	for _, action := range a.Task.Actions {
+		if !isLeg[action.ID] {
+			a.addVariants(Operator{Action: action}, action.Pre, action.Effects)
+		}
+	}
+	fatal := map[*task.Event]bool{}
+	for _, h := range a.Hazards {
+		fatal[h.Event] = h.Fatal
+	}
+	for _, e := range a.Task.Events {
+		if !fatal[e] {
+			a.addVariants(Operator{Event: e}, e.When, e.Effects)
+		}
+	}
+	for _, leg := range a.Legs {
+		logical := mappedEffects(leg.Action.Effects, func(e *expr.Expr) *expr.Expr { return e })
+		for i := range logical {
+			logical[i].Updates = nil
+		}
+		pre := task.Condition{True: leg.Needs.True, False: leg.Needs.False, Choices: leg.Needs.Choices}
+		leg.Operator = a.addOperator(Operator{Action: leg.Action, Leg: leg}, pre, logical)
+		leg.Operator.Reads, leg.Operator.Writes = a.read(&leg.Action.Pre, leg.Effects), leg.Writes
+	}
+	for _, way := range expand(a.Task.Goal, isNumeric) {
+		a.Goals = append(a.Goals, a.addOperator(Operator{}, way, nil))
+	}
+	a.findApproaches()
+	a.findRemovable()
+}
+
+func (a *Analysis) addVariants(base Operator, pre task.Condition, effects []task.Effect) {
+	for _, way := range expand(pre, isNumeric) {
+		a.addOperator(base, way, effects)
+		for i, e := range effects {
+			if e.When.IsEmpty() || len(e.Add)+len(e.Delete) == 0 {
+				continue
+			}
+			certain := slices.Clone(effects)
+			certain[i].When = task.Condition{}
+			for _, narrower := range expand(both(way, e.When), isNumeric) {
+				a.addOperator(base, narrower, certain)
+			}
+		}
+	}
+}
+
+func (a *Analysis) addOperator(op Operator, pre task.Condition, effects []task.Effect) *Operator {
+	op.ID, op.Pre, op.Effects = len(a.Operators), pre, effects
+	for _, e := range effects {
+		if e.When.IsEmpty() {
+			op.Add, op.Delete = append(op.Add, e.Add...), append(op.Delete, e.Delete...)
+		}
+	}
+	op.Delete = slices.DeleteFunc(op.Delete, func(f task.Fact) bool { return slices.Contains(op.Add, f) })
+	op.Visits, op.Rest = a.findVisits(&pre)
+	op.Reads, op.Writes = a.read(&pre, effects), a.written(effects)
+	for _, c := range pre.Comparisons {
+		if a.IsDiscrete(c.Expr, op.Action) {
+			op.Counts = append(op.Counts, c)
+		}
+	}
+	placed := func(fluent int) bool { return a.pointOf[fluent] != nil }
+	op.Plain = !slices.ContainsFunc(a.read(&op.Rest, effects), placed) && !slices.ContainsFunc(op.Writes, placed)
+	op.ChangesFacts = changesFacts(&pre, effects)
+	if op.Action != nil && op.Leg == nil {
+		a.chooseParams(&op)
+	}
+	if len(op.Writes) > 0 {
+		op.Cost = a.costOf(effects, op.Params)
+		op.Gainful = op.Cost < 0 || !op.Plain || !isConstant(effects)
+	}
+	op.sure = a.sureEffects(&op)
+	a.Operators = append(a.Operators, &op)
+	return &op
+}
+
+// isConstant reports whether effects only add amounts that do not depend on the state.
+func isConstant(effects []task.Effect) bool {
+	return !slices.ContainsFunc(effects, func(e task.Effect) bool {
+		return slices.ContainsFunc(e.Updates, func(u task.Update) bool { return u.Assign || u.Amount.Has(expr.Fluent) })
+	})
+}
+
+// chooseParams puts each parameter in the middle of its range or, if it only adds to the cost, at
+// its cheaper end.
+func (a *Analysis) chooseParams(op *Operator) {
+	for _, bounds := range op.Action.Params {
+		start := (bounds.Low + bounds.High) / 2
+		if math.IsNaN(start) || math.IsInf(start, 0) {
+			start = expr.Interval{Low: bounds.Low + 1, High: bounds.High - 1}.Clamp(0)
+		}
+		op.Params = append(op.Params, start)
+	}
+	for i, bounds := range op.Action.Params {
+		if bounds.Low == bounds.High {
+			continue
+		}
+		if a.decides(op, i) || math.IsInf(bounds.Low, 0) {
+			op.Plain, op.Steers = false, !op.ChangesFacts
+			continue
+		}
+		middle, lowest := a.costOf(op.Effects, op.Params), slices.Clone(op.Params)
+		if lowest[i] = bounds.Low; a.costOf(op.Effects, lowest) <= middle {
+			op.Params = lowest
+		} else {
+			op.Plain, op.Steers = false, !op.ChangesFacts
+		}
+	}
+}
+
+// decides reports whether a parameter does more than add to the cost in proportion.
+func (a *Analysis) decides(op *Operator, param int) bool {
+	decides := false
+	note := func(leaf *expr.Expr) { decides = decides || leaf.Op == expr.Param && leaf.Index == param }
+	op.Pre.Leaves(note)
+	for i := range op.Effects {
+		op.Effects[i].When.Leaves(note)
+		for _, u := range op.Effects[i].Updates {
+			role := a.Task.Fluents[u.Fluent].Role
+			if role == task.Guarded || role == task.Costing && a.solveFor(u.Amount, param, u.Amount, len(op.Params)) == nil {
+				u.Amount.Leaves(note)
+			}
+		}
+	}
+	return decides
+}
+
+// findApproaches lays an implicit leg before each operator that reads what the leg controls, and
+// before each that alters the leg, since that is the last chance to run it as it was.
+func (a *Analysis) findApproaches() {
+	controlling, heeding := make([][]*Leg, len(a.Task.Fluents)), make([][]*Leg, len(a.Task.Fluents))
+	needing := map[task.Fact][]*Leg{}
+	for _, leg := range a.Legs {
+		note := func(c *task.Condition) {
+			eachLiteral(c.False, c.True, func(_ int, f task.Fact) {
+				if legs := needing[f]; len(legs) == 0 || legs[len(legs)-1] != leg {
+					needing[f] = append(legs, leg)
+				}
+			})
+		}
+		leg.Needs.Walk(note)
+		for i := range leg.Effects {
+			leg.Effects[i].When.Walk(note)
+		}
+		for _, f := range leg.Writes {
+			if leg.Point == nil || leg.Aimed(f) || a.pointOf[f] != nil {
+				controlling[f] = append(controlling[f], leg)
+			}
+			if p := a.pointOf[f]; p != nil && p.X == f {
+				for _, b := range p.Barriers {
+					b.Guard.Walk(note)
+				}
+			}
+		}
+		for _, f := range leg.Operator.Reads {
+			heeding[f] = append(heeding[f], leg)
+		}
+	}
+	helpers := func(op *Operator) (legs []*Leg) {
+		for _, f := range op.Reads {
+			legs = append(legs, controlling[f]...)
+		}
+		return legs
+	}
+	feeders := make([][]*Leg, len(a.Legs))
+	for _, leg := range a.Legs {
+		feeders[leg.ID] = distinctImplicit(helpers(leg.Operator), leg)
+	}
+	for _, op := range a.Operators {
+		var altered []*Leg
+		for _, e := range op.Effects {
+			eachLiteral(e.Delete, e.Add, func(truth int, f task.Fact) {
+				if restored := slices.Contains(op.Add, f) && slices.Contains(op.Pre.True, f); !restored {
+					altered = append(altered, needing[f]...)
+				}
+			})
+		}
+		for _, f := range op.Writes {
+			altered = append(altered, heeding[f]...)
+		}
+		op.Alters = len(altered) > 0
+		legs := append(helpers(op), altered...)
+		if op.IsGoal() {
+			legs = append(legs, slices.DeleteFunc(slices.Clone(a.Legs), func(l *Leg) bool { return !l.Gainful })...)
+		}
+		op.Approach = withFeeders(distinctImplicit(legs, op.Leg), feeders)
+	}
+}
+
+func distinctImplicit(legs []*Leg, except *Leg) []*Leg {
+	legs = slices.DeleteFunc(legs, func(l *Leg) bool { return !l.Implicit || l == except })
+	slices.SortFunc(legs, func(k, l *Leg) int { return k.ID - l.ID })
+	return slices.Compact(legs)
+}
+
+// withFeeders puts before each leg those that control what it reads, as a climb before a cruise.
+// Legs that need no such help come last, where they can undo it.
+func withFeeders(legs []*Leg, feeders [][]*Leg) []*Leg {
+	if !slices.ContainsFunc(legs, func(l *Leg) bool { return len(feeders[l.ID]) > 0 }) {
+		return legs
+	}
+	var ordered, last []*Leg
+	for _, leg := range legs {
+		if len(feeders[leg.ID]) == 0 {
+			last = append(last, leg)
+			continue
+		}
+		for _, feeder := range feeders[leg.ID] {
+			if !slices.Contains(ordered, feeder) {
+				ordered = append(ordered, feeder)
+			}
+		}
+		ordered = append(ordered, leg)
+	}
+	return append(ordered, last...)
+}

@@ -1,0 +1,144 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// Site is a region in which some operator needs a point to be.
+type Site struct {
+	ID    int
+	Shape *geom.Shape
+	// The disc of this Centre and Radius is a rough likeness of the shape.
+	Centre geom.Point
+	Radius float64
+}
+
+// Visit says that a point must be in a site.
+type Visit struct {
+	Point *Point
+	Site  *Site
+}
+
+func (a *Analysis) siteFor(shape *geom.Shape) *Site {
+	site := a.siteOf[shape]
+	if site == nil {
+		size := shape.Box().Size()
+		site = &Site{ID: len(a.Sites), Shape: shape, Centre: shape.Box().Centre(), Radius: (size.X + size.Y) / 4}
+		a.Sites, a.siteOf[shape] = append(a.Sites, site), site
+	}
+	return site
+}
+
+// findVisits reads a condition's regions, be they named or spelt as bounds on a point's
+// coordinates or on its distance from a centre. It returns what else the condition compares.
+func (a *Analysis) findVisits(c *task.Condition) (visits []Visit, rest task.Condition) {
+	visited := func(p *Point) bool {
+		return slices.ContainsFunc(visits, func(v Visit) bool { return v.Point == p })
+	}
+	for _, m := range c.Memberships {
+		if p := a.PointIn(m); p != nil && !m.Outside && !visited(p) {
+			visits = append(visits, Visit{p, a.siteFor(m.Shape)})
+		} else {
+			rest.Memberships = append(rest.Memberships, m)
+		}
+	}
+	var boxed []*Point
+	for _, comparison := range c.Comparisons {
+		if p, site := a.discSite(comparison); site != nil && !visited(p) {
+			visits = append(visits, Visit{p, site})
+			continue
+		}
+		if fluent, _, ok := boundIn(comparison); ok && a.pointOf[fluent] != nil {
+			p := a.pointOf[fluent]
+			if !visited(p) {
+				if site := a.boxSite(c, p); site != nil {
+					visits, boxed = append(visits, Visit{p, site}), append(boxed, p)
+				}
+			}
+			if slices.Contains(boxed, p) {
+				continue
+			}
+		}
+		rest.Comparisons = append(rest.Comparisons, comparison)
+	}
+	rest.Choices = c.Choices
+	return visits, rest
+}
+
+// boundIn returns the range to which a comparison confines a single fluent.
+func boundIn(c task.Comparison) (fluent int, values expr.Interval, ok bool) {
+	e, weight, offset := c.Expr, 1.0, 0.0
+	if e.Op == expr.Linear && len(e.Args) == 1 {
+		e, weight, offset = e.Args[0], e.Weights[0], e.Value
+	}
+	if e.Op != expr.Fluent || c.Relation == task.NonZero {
+		return 0, values, false
+	}
+	values = expr.Exactly(-offset / weight)
+	switch {
+	case c.Relation == task.Zero:
+	case weight > 0:
+		values.High = math.Inf(1)
+	default:
+		values.Low = math.Inf(-1)
+	}
+	return e.Index, values, true
+}
+
+func (a *Analysis) boxSite(c *task.Condition, p *Point) *Site {
+	x, y := expr.Everywhere(), expr.Everywhere()
+	for _, comparison := range c.Comparisons {
+		if fluent, values, ok := boundIn(comparison); ok && fluent == p.X {
+			x = x.Intersect(values)
+		} else if ok && fluent == p.Y {
+			y = y.Intersect(values)
+		}
+	}
+	if math.IsInf(x.High-x.Low, 0) || math.IsInf(y.High-y.Low, 0) {
+		return nil
+	}
+	box := geom.Box{Min: geom.Point{X: x.Low, Y: y.Low}, Max: geom.Point{X: x.High, Y: y.High}}
+	if a.boxSites[box] == nil {
+		if shape, err := geom.NewRect(box.Min, box.Max); err == nil {
+			a.boxSites[box] = a.siteFor(shape)
+		}
+	}
+	return a.boxSites[box]
+}
+
+func (a *Analysis) discSite(c task.Comparison) (*Point, *Site) {
+	e := asNorm(c.Expr)
+	if c.Relation > task.Above || e.Op != expr.Linear || len(e.Args) != 1 || e.Weights[0] > 0 ||
+		e.Args[0].Op != expr.Norm || len(e.Args[0].Args) != 2 {
+		return nil, nil
+	}
+	var p *Point
+	var centre geom.Point
+	var fluents []int
+	for _, arg := range e.Args[0].Args {
+		fluent, at, ok := boundIn(task.Comparison{Expr: arg, Relation: task.Zero})
+		if !ok || arg.Op == expr.Linear && math.Abs(arg.Weights[0]) != 1 || a.pointOf[fluent] == nil {
+			return nil, nil
+		}
+		if p, fluents = a.pointOf[fluent], append(fluents, fluent); fluent == p.X {
+			centre.X = at.Low
+		} else {
+			centre.Y = at.Low
+		}
+	}
+	if !slices.Contains(fluents, p.X) || !slices.Contains(fluents, p.Y) {
+		return nil, nil
+	}
+	key := [3]float64{centre.X, centre.Y, -e.Value / e.Weights[0]}
+	if a.discs[key] == nil {
+		if shape, err := geom.NewDisc(centre, key[2]); err == nil {
+			a.discs[key] = a.siteFor(shape)
+		}
+	}
+	return p, a.discs[key]
+}

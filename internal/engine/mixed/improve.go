@@ -1,0 +1,158 @@
+package mixed
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/mxplan/mxplan/internal/engine"
+	"github.com/mxplan/mxplan/internal/refine"
+)
+
+// annealer is the state of a worker's simulated annealing, which cools in cycles of growing length.
+type annealer struct {
+	current candidate
+	// tries counts the skeletons drawn in all, and age those of this cycle.
+	tries, age, cycle int
+}
+
+// improve anneals until the best plan has stood for long enough. The workers meet after each fixed
+// amount of work, not of time, so that several give as repeatable a result as one.
+func (p *planner) improve() {
+	first := p.workers[0]
+	lastGain := progress{}
+	for epoch := 3 * millisecond; p.ctx.Err() == nil; epoch = min(epoch*3/2, 150*millisecond) {
+		for first.work() > 25*millisecond && len(p.workers) < p.options.Threads {
+			p.addWorker()
+		}
+		patience := p.patience()
+		quota := math.MaxInt
+		if p.options.Effort == engine.UntilSettled {
+			quota = (max(patience, lastGain.tries)-(p.progress().tries-lastGain.tries))/len(p.workers) + 1
+		}
+		var group sync.WaitGroup
+		for _, w := range p.workers[1:] {
+			group.Go(func() { w.anneal(p.best, epoch, quota) })
+		}
+		first.anneal(p.best, epoch, quota)
+		group.Wait()
+		before := p.best.cost
+		p.publish(slices.MinFunc(p.workers, func(a, b *worker) int { return compareCosts(a.best, b.best) }).best)
+		now := p.progress()
+		if p.best.cost < before-1e-5*math.Abs(before) {
+			lastGain = now
+		}
+		outOfTries := now.tries-lastGain.tries >= max(patience, lastGain.tries)
+		if p.options.Effort == engine.UntilSettled && (outOfTries || now.work-lastGain.work > max(3*second, lastGain.work)) {
+			break
+		}
+	}
+	p.strip()
+}
+
+func compareCosts(a, b candidate) int {
+	switch {
+	case a.cost < b.cost:
+		return -1
+	case a.cost > b.cost:
+		return 1
+	default:
+		return 0
+	}
+}
+
+// progress is the skeletons that all workers have tried, and the work of one.
+type progress struct{ tries, work int }
+
+func (p *planner) progress() progress {
+	now := progress{work: p.workers[0].work()}
+	for _, w := range p.workers {
+		now.tries += w.annealer.tries
+	}
+	return now
+}
+
+// patience is the number of fruitless tries after which the plan counts as settled.
+func (p *planner) patience() int {
+	n := size(p.best.stops)
+	return 40 + 20*n*n
+}
+
+// size counts the decisions in a skeleton. Steering steps count for less, being much alike.
+func size(stops refine.Skeleton) int {
+	decisions, steering := 0, 0
+	for i := range stops {
+		if stops[i].Op.Steers {
+			steering++
+		} else {
+			decisions++
+		}
+	}
+	return decisions + min(steering, 6)
+}
+
+// anneal runs for an amount of work or a number of tries, starting each cycle from the best plan.
+func (w *worker) anneal(best candidate, work, tries int) {
+	if best.cost < w.best.cost {
+		w.best = best
+	}
+	a := &w.annealer
+	for until := w.work() + work; w.work() < until && tries > 0 && w.ctx.Err() == nil; tries-- {
+		if a.age >= a.cycle {
+			w.refineShortlist(work / 4)
+			a.age, a.cycle = 0, max(a.cycle*5/4, 15*size(w.best.stops))
+			a.current = candidate{stops: slices.Clone(w.best.stops), score: w.best.score}
+		}
+		a.tries, a.age = a.tries+1, a.age+1
+		// The temperature starts at a share of one stop's cost, and falls a hundredfold.
+		temperature := 0.3 * math.Abs(a.current.score) / float64(size(a.current.stops)) * math.Pow(0.01, float64(a.age)/float64(a.cycle))
+		threshold := a.current.score + temperature*w.random.ExpFloat64()
+		if score := w.try(threshold); score <= threshold {
+			a.current.stops, a.current.score = append(a.current.stops[:0], w.editor.Stops...), score
+		}
+	}
+	w.refineShortlist(work / 2)
+}
+
+// try changes the current skeleton at random, cures a few flaws, and scores the result.
+func (w *worker) try(threshold float64) float64 {
+	e := w.editor
+	e.Work += 50
+	e.Load(w.annealer.current.stops)
+	if !w.toggleBarriers() && !e.Perturb() {
+		return math.Inf(1)
+	}
+	score, flaw := w.judge(threshold)
+	for remedies := 0; flaw != nil && (flaw.First && remedies < 5 || remedies < 1) && e.Remedy(flaw); remedies++ {
+		score, flaw = w.judge(threshold)
+	}
+	return score
+}
+
+// toggleBarriers at times changes which barriers one stop's approach crosses.
+func (w *worker) toggleBarriers() bool {
+	e := w.editor
+	if !e.HasPassable() || w.random.IntN(2) == 0 || w.refiner.Sketch(e.Stops).Flaw != nil {
+		return false
+	}
+	at := w.random.IntN(len(e.Stops))
+	barriers := w.refiner.Passable(at)
+	if len(barriers) > 0 {
+		e.Toggle(at, barriers)
+	}
+	return len(barriers) > 0
+}
+
+// strip tries the best skeleton without each stop in turn, in case the search left one that does
+// no good.
+func (p *planner) strip() {
+	w := p.workers[0]
+	until := w.work() + w.work()/4
+	for at := len(p.best.stops) - 2; at >= 0 && w.work() < until && p.ctx.Err() == nil; at-- {
+		if w.editor.Load(p.best.stops); at < len(p.best.stops)-1 && w.editor.Without(at) {
+			w.judge(p.best.score)
+			w.refineShortlist(0)
+			p.publish(w.best)
+		}
+	}
+}

@@ -1,0 +1,155 @@
+package refine
+
+import (
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/analysis"
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// run is a leg laid out before a stop, or as a stop.
+type run struct {
+	leg  *analysis.Leg
+	stop int
+	// terrain is nil for a leg that moves no point.
+	terrain *terrain
+	// carries says that the leg moves other points with its own.
+	carries bool
+	// site is where the point must be when the stop numbered visitor comes, if anywhere.
+	site    *analysis.Site
+	visitor int
+
+	// placed says that the sketch chose the ends, and so found the route's cost.
+	placed   bool
+	from, to geom.Point
+	cost     float64
+
+	// knots are the route's corners and then its end. Unless they are loose, the corners are held
+	// where the router put them.
+	knots []knot
+	loose bool
+	// The end has strayed into these obstacles, or out of the fences, and is now kept from it.
+	keepOut []*geom.Shape
+	keepIn  bool
+}
+
+// knot is the end of one straight piece of a run.
+type knot struct {
+	// levels holds the value of each aimed fluent, or NaN if it is yet to be guessed.
+	levels []float64
+	// unknowns are the leg's, as last solved.
+	unknowns []float64
+	// count is the whole number of steps, or 0 while that is still relaxed.
+	count        float64
+	pinned, idle bool
+}
+
+func (k *knot) place() geom.Point { return geom.Point{X: k.levels[0], Y: k.levels[1]} }
+
+// layOut lists the runs of a skeleton, and gives each the site that it has to reach.
+func (r *Refiner) layOut(s Skeleton) {
+	r.skeleton, r.runs = s, r.runs[:0]
+	r.state.CopyFrom(r.Start)
+	for i := range s {
+		stop := &s[i]
+		for bit, leg := range stop.Op.Approach {
+			if stop.Idle>>bit&1 == 0 && r.serves(leg, stop.Op) && !r.alreadyThere(leg, i) {
+				r.addRun(leg, i)
+			}
+		}
+		if stop.Op.Leg != nil {
+			r.addRun(stop.Op.Leg, i)
+		}
+		for _, visit := range stop.Op.Visits {
+			if last := r.lastRun(visit.Point); last != nil && last.site == nil {
+				last.site, last.visitor = visit.Site, i
+			}
+		}
+		stop.Op.Advance(r.state)
+	}
+	r.Work += 8 * len(s)
+}
+
+func (r *Refiner) lastRun(p *analysis.Point) *run {
+	for i := len(r.runs) - 1; i >= 0; i-- {
+		if r.runs[i].leg.Point == p {
+			return &r.runs[i]
+		}
+	}
+	return nil
+}
+
+// serves reports whether a leg can run now, and would change anything that matters to the operator.
+func (r *Refiner) serves(leg *analysis.Leg, op *analysis.Operator) bool {
+	if !analysis.Permits(&leg.Needs, r.state.Facts) {
+		return false
+	}
+	if len(leg.Effects) == 1 || op.Alters || op.IsGoal() {
+		return true
+	}
+	return slices.ContainsFunc(leg.Effects, func(e task.Effect) bool {
+		return e.When.Holds(r.state, nil) && slices.ContainsFunc(e.Updates, func(u task.Update) bool {
+			return slices.Contains(op.Reads, u.Fluent)
+		})
+	})
+}
+
+// alreadyThere reports whether a stop can share the previous one's place at no loss: both need
+// just the same site, and the earlier leaves moving as it was.
+func (r *Refiner) alreadyThere(leg *analysis.Leg, at int) bool {
+	if at == 0 || !leg.Direct {
+		return false
+	}
+	op, previous := r.skeleton[at].Op, r.skeleton[at-1].Op
+	for back := at - 2; back >= 0 && len(previous.Visits) == 0 && previous.Plain && !previous.Alters; back-- {
+		previous = r.skeleton[back].Op
+	}
+	return op.Plain && previous.Plain && !previous.Alters && !op.Alters && len(op.Visits) == 1 &&
+		op.Visits[0].Point == leg.Point && slices.Contains(previous.Visits, op.Visits[0])
+}
+
+func (r *Refiner) addRun(leg *analysis.Leg, stop int) {
+	added := run{leg: leg, stop: stop}
+	if leg.Point != nil {
+		var room [4]*analysis.Point
+		points := r.movedBy(leg, append(room[:0], leg.Point))
+		added.carries = len(points) > 1
+		added.terrain = r.atlas.terrainFor(leg, points, r.state.Facts, r.skeleton[stop].Through)
+	}
+	r.runs = append(r.runs, added)
+}
+
+// movedBy appends the other points that a leg moves under the current facts.
+func (r *Refiner) movedBy(leg *analysis.Leg, points []*analysis.Point) []*analysis.Point {
+	for i := range leg.Effects {
+		if e := &leg.Effects[i]; e.When.IsEmpty() || e.When.Holds(r.state, nil) {
+			for _, u := range e.Updates {
+				if p := r.PointOf(u.Fluent); p != nil && !slices.Contains(points, p) {
+					points = append(points, p)
+				}
+			}
+		}
+	}
+	return points
+}
+
+// Passable lists the barriers that could be crossed and that are in the way of a stop's approach,
+// or were crossed by it, when the skeleton was last sketched or refined.
+func (r *Refiner) Passable(stop int) []*analysis.Barrier {
+	found := slices.Clone(r.skeleton[stop].Through)
+	for i := range r.runs {
+		run := &r.runs[i]
+		if run.stop != stop || run.terrain == nil {
+			continue
+		}
+		corners, _, _ := run.terrain.router.Shortest(run.from, run.to)
+		for _, b := range run.terrain.barriers {
+			touches := func(corner geom.Point) bool { return meets(b, corner, corner, 3*r.clearance+1e-3*r.Length) }
+			if b.Passable && (meets(b, run.from, run.to, r.clearance) || slices.ContainsFunc(corners, touches)) {
+				found = append(found, b)
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,163 @@
+package refine
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// MaxSteps caps the length of a plan.
+const MaxSteps = 1_000_000
+
+// realise writes the current numbers out as steps and simulates them. The cost is infinite if the
+// simulator refuses a step.
+func (r *Refiner) realise() (steps []task.Step, cost float64) {
+	r.state.CopyFrom(r.Start)
+	next := 0
+	for i := range r.skeleton {
+		stop, ok := &r.skeleton[i], true
+		r.model.failedAt = i
+		for ; next < len(r.runs) && r.runs[next].stop == i; next++ {
+			for j := range r.runs[next].knots {
+				if k := &r.runs[next].knots[j]; !k.idle && ok {
+					steps, ok = r.writePiece(&r.runs[next], k, steps)
+				}
+			}
+		}
+		switch op := stop.Op; {
+		case !ok:
+		case op.IsGoal():
+			ok = r.Task.Goal.Holds(r.state, nil)
+		case op.Action != nil && op.Leg == nil:
+			params := slices.Clone(stop.Start())
+			for j := range params {
+				params[j] = op.Action.Params[j].Clamp(params[j])
+			}
+			steps, ok = r.take(steps, task.Step{Action: op.Action, Params: params})
+		}
+		if !ok {
+			return nil, math.Inf(1)
+		}
+	}
+	for i := range r.skeleton {
+		r.skeleton[i].Solved = true
+	}
+	return steps, r.finalCost()
+}
+
+func (r *Refiner) finalCost() float64 {
+	cost := r.Task.Cost.Eval(r.state.Values, nil)
+	switch {
+	case !math.IsNaN(cost):
+		return cost
+	case r.skeleton[len(r.skeleton)-1].Op.IsGoal():
+		return math.Inf(1)
+	default: // a prefix may not have given the cost a value yet
+		return 0
+	}
+}
+
+func (r *Refiner) take(steps []task.Step, step task.Step) ([]task.Step, bool) {
+	r.Work += 30
+	if len(steps) >= MaxSteps || !r.sim.Apply(r.state, step, &r.next) {
+		return steps, false
+	}
+	r.state, r.next = r.next, r.state
+	return append(steps, step), true
+}
+
+// writePiece divides a straight piece into equal steps. The last is aimed afresh from where the
+// others ended, so that rounding errors do not add up.
+func (r *Refiner) writePiece(run *run, k *knot, steps []task.Step) ([]task.Step, bool) {
+	leg := run.leg
+	unknowns := make([]float64, leg.Unknowns())
+	copy(unknowns, k.unknowns)
+	aim := func() (moves bool) {
+		for i, aim := range leg.Aims {
+			if level := k.levels[i]; !math.IsNaN(level) {
+				unknowns[aim.Unknown] = level - r.state.Values[aim.Fluent]
+			}
+			moves = moves || math.Abs(unknowns[aim.Unknown]) > 1e-9
+		}
+		return moves
+	}
+	if !aim() && leg.Direct {
+		return steps, true
+	}
+	if leg.Direct || !leg.Timed {
+		unknowns[leg.Span] = 0
+	}
+	if k.count == 0 {
+		if !leg.FitSpan(r.state.Values, unknowns) {
+			return steps, false
+		}
+		leg.FitCount(unknowns)
+	}
+	count, ok := unknowns[leg.Count], true
+	step := task.Step{Action: leg.Action, Params: leg.Params(r.state.Values, unknowns)}
+	for taken := 1.0; taken < count && ok; taken++ {
+		steps, ok = r.take(steps, step)
+	}
+	if !ok || count > MaxSteps {
+		return steps, false
+	}
+	for i := range unknowns {
+		unknowns[i] /= count
+	}
+	if aim(); k.count == 0 && leg.Span != leg.Count {
+		leg.FitSpan(r.state.Values, unknowns)
+	}
+	step.Params = leg.Params(r.state.Values, unknowns)
+	return r.take(steps, step)
+}
+
+// Replay simulates steps from the start, and returns their cost if they meet the goal, or else
+// infinity.
+func (r *Refiner) Replay(steps []task.Step) float64 {
+	r.state.CopyFrom(r.Start)
+	for _, step := range steps {
+		if !r.sim.Apply(r.state, step, &r.next) {
+			return math.Inf(1)
+		}
+		r.state, r.next = r.next, r.state
+	}
+	r.Work += 30 * len(steps)
+	if cost := r.Task.Cost.Eval(r.state.Values, nil); r.Task.Goal.Holds(r.state, nil) && !math.IsNaN(cost) {
+		return cost
+	}
+	return math.Inf(1)
+}
+
+// tidy rounds a plan's numbers to the fewest digits that leave it valid and its cost as it was.
+func (r *Refiner) tidy(best Result) Result {
+	if !r.skeleton[len(r.skeleton)-1].Op.IsGoal() {
+		return best
+	}
+	for _, rounding := range []func(float64) float64{
+		func(v float64) float64 { return snapped(v, 1e-6) },
+		func(v float64) float64 { return snapped(v, 1e-8) },
+		func(v float64) float64 { return math.Round(v*1e12) / 1e12 },
+	} {
+		steps := slices.Clone(best.Steps)
+		for i := range steps {
+			params := slices.Clone(steps[i].Params)
+			for j, v := range params {
+				params[j] = steps[i].Action.Params[j].Clamp(rounding(v))
+			}
+			steps[i].Params = params
+		}
+		if cost := r.Replay(steps); math.Abs(cost-best.Cost) <= 1e-8*max(1, math.Abs(best.Cost)) {
+			return Result{Steps: steps, Cost: cost}
+		}
+	}
+	return best
+}
+
+// snapped rounds v to three decimals if that moves it by less than slack, and otherwise to nine.
+func snapped(v, slack float64) float64 {
+	if short := math.Round(v*1e3) / 1e3; math.Abs(short-v) < slack {
+		return short
+	}
+	return math.Round(v*1e9) / 1e9
+}

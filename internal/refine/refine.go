@@ -1,0 +1,222 @@
+// Package refine gives a skeleton, which says what happens in which order, its numbers.
+//
+// Sketch prices a skeleton in microseconds, from routes between sample points of its regions.
+// Refine starts from the sketch, optimises every real parameter together under the true
+// constraints and metric, and writes the result out as steps that the simulator has accepted.
+package refine
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/analysis"
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/nlp"
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// Skeleton is a logically valid sequence of stops, the last of which is a goal. A prefix of one
+// may be refined too.
+type Skeleton []Stop
+
+// Stop is an operator with the choices made for it. Copies of a skeleton share a stop's slices, so
+// those are replaced and never changed.
+type Stop struct {
+	Op *analysis.Operator
+	// Params start the optimiser, in place of the operator's own.
+	Params []float64
+	// Place is where the operator's first visit was last made, if Placed.
+	Place  geom.Point
+	Placed bool
+	// Solved says that Params come from a plan, so that the side on which it passes each obstacle
+	// is worth keeping.
+	Solved bool
+	// Idle has a bit for each leg of the operator's approach that is left out.
+	Idle uint32
+	// Through lists the barriers that the approach may cross.
+	Through []*analysis.Barrier
+}
+
+// Start returns the parameters from which the optimiser starts.
+func (s *Stop) Start() []float64 {
+	if s.Params != nil {
+		return s.Params
+	}
+	return s.Op.Params
+}
+
+// Flaw says why no numbers were found for a skeleton.
+type Flaw struct {
+	// Stop is the one whose conditions are furthest from holding, and Fluents are those that the
+	// unmet conditions read.
+	Stop    int
+	Fluents []int
+	// Blocker, if not nil, is a barrier that cuts the way to the stop.
+	Blocker *analysis.Barrier
+	// Size sums the violations, each in the scale of its fluents.
+	Size float64
+	// First says that the stops before Stop are known to be sound.
+	First bool
+	// Values are the fluents on reaching the stop.
+	Values []float64
+}
+
+// Result is a plan, or the flaw that prevented one, or neither if the cost would be too high.
+type Result struct {
+	Steps []task.Step
+	// Cost is infinite without a plan.
+	Cost float64
+	Flaw *Flaw
+}
+
+// Found reports whether there is a plan.
+func (r Result) Found() bool { return !math.IsInf(r.Cost, 1) }
+
+// Refiner holds caches and scratch space, so each goroutine needs its own.
+type Refiner struct {
+	*analysis.Analysis
+	// Work is roughly proportional to the time spent so far, and is the same on every machine.
+	// A unit is about ten nanoseconds.
+	Work int
+
+	ctx       context.Context
+	clearance float64
+	sim       *task.Simulator
+	atlas     atlas
+	skeleton  Skeleton
+	runs      []run
+	stages    []stage
+	state     task.State
+	next      task.State
+	unknowns  []float64
+	model     model
+}
+
+// New returns a refiner whose plans keep a clearance from obstacles, or just enough to be valid.
+func New(ctx context.Context, a *analysis.Analysis, clearance float64) *Refiner {
+	r := &Refiner{Analysis: a, ctx: ctx, sim: a.Task.NewSimulator()}
+	r.clearance = max(clearance, 1e-5+1e-13*a.Magnitude)
+	r.atlas = newAtlas(r)
+	r.model.Refiner = r
+	return r
+}
+
+// Care is how much effort a refinement takes.
+type Care uint8
+
+// The levels of care.
+const (
+	Rough  Care = iota // enough to compare skeletons
+	Polish             // full accuracy, no needless steps and round numbers
+)
+
+// feasible is the violation that still leaves the simulator's tolerance room for rounding.
+const feasible = 5e-7
+
+// Refine finds the best numbers near those that the skeleton remembers, and makes it remember
+// them. It gives up early once the cost seems unable to get below the cutoff.
+func (r *Refiner) Refine(s Skeleton, care Care, cutoff float64) Result {
+	if sketch := r.Sketch(s); sketch.Flaw != nil {
+		return Result{Cost: math.Inf(1), Flaw: sketch.Flaw}
+	}
+	if flaw := r.seed(); flaw != nil {
+		return Result{Cost: math.Inf(1), Flaw: flaw}
+	}
+	settings := nlp.Settings{Accuracy: 1e-6, HasCutoff: !math.IsInf(cutoff, 1), Cutoff: cutoff}
+	if care == Polish {
+		settings.Accuracy = 1e-9
+	}
+	best := r.descend(settings)
+	if care == Polish && best.Found() {
+		best = r.tidy(r.withoutCreeping(best, settings))
+	}
+	return best
+}
+
+// maxRounds caps the alternations between optimising and routing.
+const maxRounds = 12
+
+// descend alternates between optimising with the routes' corners held, and routing again between
+// the points found, until neither changes the other.
+func (r *Refiner) descend(settings nlp.Settings) Result {
+	best := Result{Cost: math.Inf(1)}
+	m := &r.model
+	m.reach, m.heedless = 1, true
+	settings.Warm = r.allPlaced()
+	for round := 0; round < maxRounds && r.ctx.Err() == nil; round++ {
+		m.transcribe()
+		summary := m.Solve(r.ctx, settings)
+		r.Work += summary.Work + 300
+		if summary.Status == nlp.CutOff {
+			return best
+		}
+		m.readBack()
+		if !(summary.Violation <= feasible) {
+			if !best.Found() {
+				best.Flaw = m.flaw()
+			}
+			return best
+		}
+		best.Flaw, settings.Warm, settings.HasCutoff = nil, !m.heedless, settings.HasCutoff && !best.Found()
+		previous, clear := best.Cost, r.routesClear()
+		if clear && r.roundCounts() {
+			round--
+			continue
+		}
+		if clear {
+			r.keepBetter(&best)
+		}
+		changed, flaw := r.reroute()
+		if flaw != nil {
+			if !best.Found() {
+				best.Flaw = flaw
+			}
+			return best
+		}
+		if !clear && !r.hasLooseCounts() {
+			r.keepBetter(&best)
+		}
+		stalled := best.Found() && previous-best.Cost <= 10*settings.Accuracy*max(math.Abs(best.Cost), 1e-3)
+		if stalled && (clear || round > 4) || !changed && !m.unsettled && !r.hasLooseCounts() {
+			break
+		}
+		if m.heedless = false; round > 0 && !best.Found() {
+			m.reach *= 2
+		}
+	}
+	if !best.Found() && best.Flaw == nil {
+		best.Flaw = &Flaw{Stop: m.failedAt, Fluents: r.skeleton[m.failedAt].Op.Reads, Size: 1}
+	}
+	return best
+}
+
+// keepBetter writes out the current numbers, and remembers them if they make the best plan yet.
+func (r *Refiner) keepBetter(best *Result) {
+	if steps, cost := r.realise(); cost < best.Cost {
+		best.Steps, best.Cost = steps, cost
+	}
+}
+
+// withoutCreeping solves again without the moves that came out all but zero, since an interior
+// point never quite reaches the kink at zero length.
+func (r *Refiner) withoutCreeping(best Result, settings nlp.Settings) Result {
+	creeping := false
+	for i := range r.runs {
+		for j := range r.runs[i].knots {
+			if k := &r.runs[i].knots[j]; !k.idle && !k.pinned && r.isCreeping(r.runs[i].leg, k) {
+				k.idle, creeping = true, true
+			}
+		}
+	}
+	if !creeping {
+		return best
+	}
+	remembered := slices.Clone(r.skeleton)
+	settings.HasCutoff = false
+	if again := r.descend(settings); again.Cost <= best.Cost+1e-6*math.Abs(best.Cost) && len(again.Steps) <= len(best.Steps) {
+		return again
+	}
+	copy(r.skeleton, remembered)
+	return best
+}

@@ -1,0 +1,210 @@
+package skeleton
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/analysis"
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/refine"
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// Editor changes one skeleton at a time. Each goroutine needs its own.
+type Editor struct {
+	*Index
+	// Stops is the skeleton being edited.
+	Stops refine.Skeleton
+	// Work counts effort in the units of refine.Refiner.Work.
+	Work int
+
+	ctx    context.Context
+	random *rand.Rand
+	// fresh marks the stops that this edit put in or moved, which the repair must not drop.
+	fresh []bool
+	// noise is the size of the random term in the price of an insertion, and dropping the chance
+	// that the repair drops a stop rather than provide for it.
+	noise, dropping float64
+	// shunned raises the price of operators whose sites proved out of reach.
+	shunned map[*analysis.Operator]float64
+
+	// states holds the state before each stop. Those up to known are current.
+	states []task.State
+	known  int
+	// wanted holds, for each place, the literals that a later stop needs and none between provides.
+	wanted   []literalSet
+	ever     task.FactSet
+	tracks   []track
+	missing  []literal
+	scratch  task.State
+	blockEnd []int
+}
+
+// NewEditor returns an editor that draws on the given source of chance.
+func NewEditor(ctx context.Context, x *Index, random *rand.Rand) *Editor {
+	return &Editor{
+		Index: x, ctx: ctx, random: random, shunned: map[*analysis.Operator]float64{},
+		tracks: make([]track, len(x.Points)),
+	}
+}
+
+// Load starts an edit of a copy of a skeleton.
+func (e *Editor) Load(s refine.Skeleton) {
+	same := 0
+	for same < min(len(s), len(e.Stops)) && s[same].Op == e.Stops[same].Op {
+		same++
+	}
+	e.Stops = append(e.Stops[:0], s...)
+	e.fresh = slices.Grow(e.fresh[:0], len(s))[:len(s)]
+	clear(e.fresh)
+	e.touch(same)
+	e.Work += len(s)
+}
+
+// Build makes a skeleton from nothing but a goal. Boldness, from 0 to 1, is how far it may stray
+// from the cheapest choices.
+func (e *Editor) Build(boldness float64) bool {
+	e.Load(refine.Skeleton{{Op: pick(e, e.Goals)}})
+	e.noise, e.dropping = boldness*e.Length, 0.2
+	goal := e.Stops[0].Op
+	return e.mend(200 + 20*(len(e.needs[goal.ID])+len(goal.Pre.Choices)+len(goal.Counts)))
+}
+
+func pick[T any](e *Editor, from []T) T { return from[e.random.IntN(len(from))] }
+
+func (e *Editor) chance(p float64) bool { return e.random.Float64() < p }
+
+// touch notes that the stop at a place has changed, and so the states after it.
+func (e *Editor) touch(at int) { e.known = min(e.known, at) }
+
+func (e *Editor) insert(at int, stops ...refine.Stop) {
+	e.Stops = slices.Insert(e.Stops, at, stops...)
+	e.fresh = slices.Insert(e.fresh, at, slices.Repeat([]bool{true}, len(stops))...)
+	e.touch(at)
+}
+
+func (e *Editor) remove(from, to int) {
+	e.Stops, e.fresh = slices.Delete(e.Stops, from, to), slices.Delete(e.fresh, from, to)
+	e.touch(from)
+}
+
+// stateAt returns the facts and discrete fluents before a stop, whether or not those before it apply.
+func (e *Editor) stateAt(at int) task.State {
+	for len(e.states) <= at {
+		e.states = append(e.states, e.Start.Clone())
+	}
+	for ; e.known < at; e.known++ {
+		next := &e.states[e.known+1]
+		next.CopyFrom(e.states[e.known])
+		e.Stops[e.known].Op.Advance(*next)
+		e.Work += 2 + (len(next.Facts)+len(next.Values))/32
+	}
+	return e.states[at]
+}
+
+// literalSet holds one bit for each literal.
+type literalSet []uint64
+
+func (s literalSet) has(l literal) bool { return s[l>>6]>>(l&63)&1 == 1 }
+
+func (s literalSet) add(l literal) { s[l>>6] |= 1 << (l & 63) }
+
+func (s literalSet) remove(l literal) { s[l>>6] &^= 1 << (l & 63) }
+
+// addNeeds adds the literals of a condition, and of the first alternative that holds in each choice.
+func (s literalSet) addNeeds(c *task.Condition, facts task.FactSet) {
+	for _, f := range c.True {
+		s.add(holding(f))
+	}
+	for _, f := range c.False {
+		s.add(failing(f))
+	}
+	for _, choice := range c.Choices {
+		for i := range choice {
+			if analysis.Permits(&choice[i], facts) {
+				s.addNeeds(&choice[i], facts)
+				break
+			}
+		}
+	}
+}
+
+func (e *Editor) wantedAt(at int) literalSet {
+	for len(e.wanted) <= at {
+		e.wanted = append(e.wanted, make(literalSet, len(e.providers)/64+1))
+	}
+	return e.wanted[at]
+}
+
+// findWanted fills in e.wanted from the end back to a place.
+func (e *Editor) findWanted(from int) {
+	clear(e.wantedAt(len(e.Stops)))
+	for at := len(e.Stops) - 1; at >= from; at-- {
+		wanted, op := e.wanted[at], e.Stops[at].Op
+		copy(wanted, e.wanted[at+1])
+		for _, l := range e.gives[op.ID] {
+			wanted.remove(l)
+		}
+		wanted.addNeeds(&op.Pre, e.stateAt(at).Facts)
+		e.Work += 2 + len(wanted)/32
+	}
+}
+
+// track gives, for each place, where a point was last visited and where it is visited next.
+type track struct {
+	current    bool
+	last, next []geom.Point
+	// ends is the first place after which the point is visited no more.
+	ends int
+}
+
+func placeOf(stop *refine.Stop, p *analysis.Point) (geom.Point, bool) {
+	for i, visit := range stop.Op.Visits {
+		if visit.Point == p && i == 0 && stop.Placed {
+			return stop.Place, true
+		} else if visit.Point == p {
+			return visit.Site.Centre, true
+		}
+	}
+	return geom.Point{}, false
+}
+
+func (e *Editor) trackOf(p *analysis.Point) *track {
+	t, n := &e.tracks[p.ID], len(e.Stops)
+	if t.current {
+		return t
+	}
+	t.current, t.ends = true, 0
+	t.last, t.next = slices.Grow(t.last[:0], n)[:n], slices.Grow(t.next[:0], n)[:n]
+	at := p.In(e.Start.Values)
+	for i := range e.Stops {
+		t.last[i] = at
+		if place, ok := placeOf(&e.Stops[i], p); ok {
+			for ; t.ends <= i; t.ends++ {
+				t.next[t.ends] = place
+			}
+			at = place
+		}
+	}
+	e.Work += n
+	return t
+}
+
+// detour estimates the route that a visit at a place would add, and where it would be made.
+func (t *track) detour(site *analysis.Site, at int) (float64, geom.Point) {
+	way := geom.Segment{A: t.last[at], B: t.last[at]}
+	if at < t.ends {
+		way.B = t.next[at]
+	}
+	nearest := way.Nearest(site.Centre)
+	gap := nearest.Distance(site.Centre)
+	if !(gap > site.Radius) {
+		return 0, nearest
+	}
+	place := site.Centre.Lerp(nearest, site.Radius/gap)
+	if at >= t.ends {
+		return gap - site.Radius, place
+	}
+	return way.A.Distance(place) + place.Distance(way.B) - way.A.Distance(way.B), place
+}

@@ -1,0 +1,284 @@
+package skeleton
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/analysis"
+	"github.com/mxplan/mxplan/internal/refine"
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// mend makes the skeleton logically valid within a number of repairs, and drops what serves nothing.
+func (e *Editor) mend(repairs int) bool {
+	for at := 0; at < len(e.Stops); {
+		op, state := e.Stops[at].Op, e.stateAt(at)
+		count := failedCount(op, state)
+		if count < 0 && analysis.Permits(&op.Pre, state.Facts) {
+			at++
+			continue
+		}
+		if repairs--; repairs < 0 || e.ctx.Err() != nil {
+			return false
+		}
+		changed := -1
+		switch {
+		case !op.IsGoal() && !e.fresh[at] && (e.chance(e.dropping) || e.isSpent(op, state)):
+		case count >= 0:
+			changed = e.provideCount(op.Counts[count], at)
+		default:
+			if l, ok := e.chooseMissing(&op.Pre, state.Facts); ok {
+				changed = e.provide(l, at)
+			}
+		}
+		switch {
+		case changed >= 0:
+			at = changed
+		case op.IsGoal():
+			return false
+		default:
+			e.remove(at, at+1)
+		}
+	}
+	e.prune()
+	return true
+}
+
+func failedCount(op *analysis.Operator, s task.State) int {
+	for i, c := range op.Counts {
+		if !c.Holds(s.Values, op.Params) {
+			return i
+		}
+	}
+	return -1
+}
+
+// isSpent reports whether everything that an operator provides is there already.
+func (e *Editor) isSpent(op *analysis.Operator, s task.State) bool {
+	return len(op.Writes) == 0 && len(op.Effects) <= 1 &&
+		!slices.ContainsFunc(e.gives[op.ID], func(l literal) bool { return !l.in(s.Facts) })
+}
+
+// chooseMissing picks one literal that a condition lacks.
+func (e *Editor) chooseMissing(c *task.Condition, facts task.FactSet) (literal, bool) {
+	e.missing = e.missing[:0]
+	for _, f := range c.True {
+		if !facts.Has(f) {
+			e.missing = append(e.missing, holding(f))
+		}
+	}
+	for _, f := range c.False {
+		if facts.Has(f) {
+			e.missing = append(e.missing, failing(f))
+		}
+	}
+	e.Work += len(c.True) / 4
+	if len(e.missing) > 0 {
+		return pick(e, e.missing), true
+	}
+	first := e.random.IntN(len(c.Choices))
+	for i := range c.Choices {
+		choice := c.Choices[(first+i)%len(c.Choices)]
+		var best *task.Condition
+		least := math.Inf(1)
+		for j := range choice {
+			if analysis.Permits(&choice[j], facts) {
+				best = nil
+				break
+			}
+			if toll := e.tollOf(literals(choice[j].True, choice[j].False), facts) * (1 + e.random.Float64()); toll < least {
+				best, least = &choice[j], toll
+			}
+		}
+		if best != nil {
+			return e.chooseMissing(best, facts)
+		}
+	}
+	return 0, false
+}
+
+func (e *Editor) tollOf(needs []literal, facts task.FactSet) float64 {
+	toll := 0.0
+	for _, l := range needs {
+		if !l.in(facts) {
+			toll += e.toll[l]
+		}
+	}
+	return toll
+}
+
+// provide inserts an operator that makes a literal hold at a stop. It returns the place, or -1.
+func (e *Editor) provide(l literal, at int) int {
+	from := at
+	for from > 0 && !slices.Contains(e.gives[e.Stops[from-1].Op.ID], l.negated()) {
+		from--
+	}
+	return e.insertBest(e.providers[l], from, at)
+}
+
+// provideCount inserts an operator that brings a comparison of discrete fluents nearer to holding,
+// as many times as it takes if it can be repeated.
+func (e *Editor) provideCount(c task.Comparison, at int) int {
+	state, params := e.stateAt(at), e.Stops[at].Op.Params
+	gap := c.Expr.Eval(state.Values, params)
+	gainOf := func(op *analysis.Operator) float64 {
+		e.scratch.CopyFrom(state)
+		op.Advance(e.scratch)
+		after := c.Expr.Eval(e.scratch.Values, params)
+		switch {
+		case c.Accepts(after):
+			return math.Inf(1)
+		case c.Relation == task.Zero:
+			return math.Abs(gap) - math.Abs(after)
+		default:
+			return after - gap
+		}
+	}
+	var helpful []*analysis.Operator
+	for _, f := range e.Stops[at].Op.Reads {
+		for _, op := range e.writers[f] {
+			if gainOf(op) > 0 {
+				helpful = append(helpful, op)
+			}
+		}
+		e.Work += 10 * len(e.writers[f])
+	}
+	from := at
+	for from > 0 && !slices.ContainsFunc(e.Stops[from-1].Op.Writes, func(f int) bool { return slices.Contains(e.Stops[at].Op.Reads, f) }) {
+		from--
+	}
+	state = state.Clone()
+	place := e.insertBest(helpful, from, at)
+	if place >= 0 && !e.Stops[place].Op.ChangesFacts {
+		repeats := min(math.Abs(gap)/gainOf(e.Stops[place].Op), maxRepeats)
+		if repeats >= 2 {
+			e.insert(place, slices.Repeat(e.Stops[place:place+1], int(repeats)-1)...)
+		}
+	}
+	return place
+}
+
+// maxRepeats caps the copies of one stop that are inserted at once.
+const maxRepeats = 20000
+
+// insertBest inserts the cheapest of the operators at its cheapest place between two, both
+// included. It returns the place, or -1 if none will do.
+func (e *Editor) insertBest(candidates []*analysis.Operator, from, to int) int {
+	e.findWanted(from)
+	for i := range e.tracks {
+		e.tracks[i].current = false
+	}
+	e.ever = append(e.ever[:0], e.stateAt(from).Facts...)
+	for at := from; at < to && len(candidates) > 4; at++ {
+		for _, f := range e.Stops[at].Op.Add {
+			e.ever.Add(f)
+		}
+	}
+	var best refine.Stop
+	place, least := -1, math.Inf(1)
+	// Operators whose needs are met somewhere go first, so that the others can mostly be skipped.
+	for _, ready := range [2]bool{true, false} {
+		for _, op := range candidates {
+			lacking := 0.0
+			for _, f := range op.Pre.True {
+				if len(candidates) > 4 && !e.ever.Has(f) {
+					lacking += e.toll[holding(f)]
+				}
+			}
+			base := e.price[op.ID] + e.noise*e.random.Float64()
+			if len(e.shunned) > 0 {
+				base += e.shunned[op]
+			}
+			if ready != (lacking == 0) || base+lacking >= least {
+				continue
+			}
+			e.Work += 3 * (to - from + 1)
+			for at := to; at >= from; at-- {
+				if stop, price := e.tryAt(op, at, least-base); base+price < least {
+					best, place, least = stop, at, base+price
+				}
+			}
+		}
+	}
+	if place >= 0 {
+		if best.Placed {
+			best.Place = best.Op.Visits[0].Site.Shape.Nearest(best.Place)
+		}
+		e.insert(place, best)
+	}
+	return place
+}
+
+// tryAt prices an operator at a place: its detour, what it lacks there, and what it takes from
+// later stops. It may stop adding once the price reaches the limit.
+func (e *Editor) tryAt(op *analysis.Operator, at int, limit float64) (refine.Stop, float64) {
+	stop, price := refine.Stop{Op: op}, 0.0
+	if len(op.Visits) > 0 {
+		price, stop.Place = e.trackOf(op.Visits[0].Point).detour(op.Visits[0].Site, at)
+		if stop.Placed = !math.IsNaN(stop.Place.X + stop.Place.Y); price >= limit {
+			return stop, price
+		}
+		if !op.ChangesFacts && (e.Stops[at].Op == op || at > 0 && e.Stops[at-1].Op == op) {
+			price += e.Length // next to itself it would most likely do nothing
+		}
+	}
+	state := e.states[at]
+	price += e.tollOf(e.needs[op.ID], state.Facts)
+	for _, l := range e.gives[op.ID] {
+		if lost := l.negated(); e.wanted[at].has(lost) && lost.in(state.Facts) {
+			price += min(e.toll[lost], 100*e.Length)
+		}
+	}
+	if failedCount(op, state) >= 0 || len(op.Pre.Choices) > 0 && !analysis.Permits(&op.Pre, state.Facts) {
+		price += e.Length
+	}
+	return stop, price + e.noise*e.random.Float64()
+}
+
+// prune drops each stop that provides nothing that a later one needs, and has no other effect.
+func (e *Editor) prune() {
+	last := len(e.Stops) - 1
+	e.stateAt(last)
+	wanted := e.wantedAt(0)
+	clear(wanted)
+	// Going backward, a removal leaves the states of the earlier stops as they are.
+	for at := last; at >= 0; at-- {
+		op, facts := e.Stops[at].Op, e.states[at].Facts
+		useful := at == last || op.Gainful || op.Steers || len(op.Effects) > 1 || slices.ContainsFunc(op.Writes, e.IsGuarded)
+		if op.Leg != nil && op.Leg.Implicit {
+			next := &e.Stops[at+1]
+			useful = next.Idle != 0 || len(next.Op.Approach) != 1 && !next.Op.Alters || !slices.Contains(next.Op.Approach, op.Leg)
+		}
+		for _, l := range e.gives[op.ID] {
+			useful = useful || !l.in(facts) && (op.Alters || wanted.has(l))
+		}
+		if !useful {
+			e.remove(at, at+1)
+			continue
+		}
+		for _, l := range e.gives[op.ID] {
+			if !l.in(facts) {
+				wanted.remove(l)
+			}
+		}
+		wanted.addNeeds(&op.Pre, facts)
+		for i := range op.Effects {
+			if when := &op.Effects[i].When; !when.IsEmpty() {
+				wanted.addReads(when, facts)
+			}
+		}
+	}
+	e.Work += 4 * last
+}
+
+// addReads adds each fact that a condition reads, with its present truth.
+func (s literalSet) addReads(c *task.Condition, facts task.FactSet) {
+	c.Walk(func(part *task.Condition) {
+		for _, l := range literals(part.True, part.False) {
+			if !l.in(facts) {
+				l = l.negated()
+			}
+			s.add(l)
+		}
+	})
+}
