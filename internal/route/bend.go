@@ -6,9 +6,8 @@ import (
 	"github.com/mxplan/mxplan/internal/geom"
 )
 
-// leeway is the angle by which a tangent may miss a bend's arc, or a route turn back on it. It only
-// has to exceed rounding: every tangent is tested against the walls.
-const leeway = 1e-7
+// mostLeeway is the leeway of a small bend.
+const mostLeeway = 1e-7
 
 // bend is a free arc round a pivot, taken in one direction. A place on it is the angle travelled
 // from its middle, between -half and half.
@@ -17,6 +16,9 @@ type bend struct {
 	side    float64    // +1 for anticlockwise, with the centre on the left, or -1
 	heading geom.Point // the direction of travel at the middle
 	half    float64
+	// leeway is the angle by which a tangent may miss the arc, or a route turn back on it. It is
+	// above rounding, but too small to step over the place where a wall cuts the circle.
+	leeway  float64
 	closed  bool    // the arc is the whole circle
 	minDot  float64 // the least scalar product of heading and a direction of travel
 	reverse *bend   // the same arc in the other direction, on which places change sign
@@ -35,8 +37,14 @@ func (r *Router) bendsAt(pivot int32) []bend {
 }
 
 func (s *space) newBends(pivot circle) []bend {
+	gap := s.turning
+	if pivot.radius > 0 {
+		// Where a wall runs on smoothly from a disc, rounding decides where the arc ends, so be
+		// lenient. A corner's arc is cut exactly instead, which leaves nothing of one on a seam.
+		gap -= s.hair / 8
+	}
 	pivot.radius += s.turning
-	arcs := s.freeArcs(pivot, s.turning)
+	arcs := s.freeArcs(pivot, gap)
 	bends := make([]bend, 2*len(arcs))
 	for i := range bends {
 		arc, side := arcs[i/2], float64(1-2*(i%2))
@@ -46,8 +54,9 @@ func (s *space) newBends(pivot circle) []bend {
 			side:    side,
 			heading: direction(arc.From + half).Left().Scale(side),
 			half:    half,
+			leeway:  min(mostLeeway, s.hair/(8*pivot.radius)),
 			closed:  half == math.Pi,
-			minDot:  math.Cos(half) - leeway,
+			minDot:  math.Cos(half) - mostLeeway,
 			reverse: &bends[i^1],
 		}
 	}
@@ -65,7 +74,7 @@ func (b *bend) offset() float64 {
 // placeOf returns where on the bend the direction of travel is heading, if anywhere.
 func (b *bend) placeOf(heading geom.Point) (place float64, ok bool) {
 	place = b.side * math.Atan2(b.heading.Cross(heading), b.heading.Dot(heading))
-	return place, math.Abs(place) <= b.half+leeway
+	return place, math.Abs(place) <= b.half+b.leeway
 }
 
 // headingAt returns the direction of travel at a place.
@@ -82,7 +91,7 @@ func (b *bend) pointAt(place, stretch float64) geom.Point {
 // turn returns the angle travelled from one place to another, if the second can follow the first.
 func (b *bend) turn(from, to float64) (angle float64, ok bool) {
 	angle = to - from
-	if angle >= -leeway {
+	if angle >= -b.leeway {
 		return angle, true
 	}
 	return angle + fullTurn, b.closed

@@ -45,17 +45,18 @@ func tangentDirection(between geom.Point, shift float64) (v geom.Point, length f
 	return geom.Point{X: between.X*length + between.Y*shift, Y: between.Y*length - between.X*shift}, length
 }
 
-// sector is the set of unit vectors u with u·axis > least. The axis has unit length.
+// sector is the set of directions less than an angle θ from an axis of any length. It holds
+// sin²(θ/2) rather than cos θ, which would round the sector of a small wall on a large disc to nothing.
 type sector struct {
-	axis  geom.Point
-	least float64
+	axis      geom.Point
+	haversine float64 // 0 or less for no direction, 1 or more for all
 }
 
-func (s sector) complement() sector { return sector{s.axis.Scale(-1), -s.least} }
+func (s sector) complement() sector { return sector{s.axis.Scale(-1), 1 - s.haversine} }
 
-// beyond returns the directions in which c lies more than offset beyond p along the axis.
+// beyond returns the directions in which c lies more than offset beyond p along a unit axis.
 func (c circle) beyond(p, axis geom.Point, offset float64) sector {
-	return sector{axis, (offset + p.Sub(c.centre).Dot(axis)) / c.radius}
+	return sector{axis, (c.radius - offset - p.Sub(c.centre).Dot(axis)) / (2 * c.radius)}
 }
 
 // inside returns the directions in which c lies strictly inside the other circle.
@@ -64,12 +65,12 @@ func (c circle) inside(other circle) sector {
 	d := between.Length()
 	switch {
 	case d == 0 && c.radius < other.radius:
-		return sector{least: -1}
+		return sector{haversine: 1}
 	case d == 0 || other.radius <= 0:
-		return sector{least: 1}
+		return sector{}
 	}
-	// The law of cosines, arranged to be exact for equal radii.
-	return sector{between.Scale(1 / d), ((c.radius-other.radius)*(c.radius+other.radius) + d*d) / (2 * c.radius * d)}
+	// The half-angle form of the law of cosines, arranged to be exact for equal radii.
+	return sector{between, (other.radius - c.radius + d) * (other.radius + c.radius - d) / (4 * c.radius * d)}
 }
 
 // arcCutter finds what is left of a circle once the neighbourhoods of walls are cut from it.
@@ -104,17 +105,17 @@ func (c *arcCutter) cutWall(w *wall, gap float64) {
 // cut removes the directions that lie in all of the sectors.
 func (c *arcCutter) cut(sectors ...sector) {
 	for _, s := range sectors {
-		if s.least >= 1 {
+		if s.haversine <= 0 {
 			return
 		}
 	}
 	first := len(c.cuts)
 	c.cuts = append(c.cuts, geom.Span{To: fullTurn})
 	for _, s := range sectors {
-		if s.least <= -1 {
+		if s.haversine >= 1 {
 			continue
 		}
-		middle, half := angleOf(s.axis), math.Acos(s.least)
+		middle, half := angleOf(s.axis), 2*math.Asin(math.Sqrt(s.haversine))
 		old := len(c.cuts)
 		for _, span := range c.cuts[first:old] {
 			for _, at := range [...]float64{middle, middle + fullTurn} {

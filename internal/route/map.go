@@ -51,11 +51,13 @@ func (m *Map) NearestFree(p geom.Point) (geom.Point, bool) {
 
 func finite(p geom.Point) bool { return p.Dot(p) <= math.MaxFloat64 }
 
-// space is a layout with a clearance. Its distances from the walls rise in steps of half a hair, so
+// space is a layout with a clearance. Its distances from the walls rise by fractions of a hair, so
 // that rounding never makes what was built at one fail the test at the one before.
 type space struct {
 	*layout
+	hair      float64
 	clearance float64 // kept by every route
+	traced    float64 // kept by the pieces that replace arcs
 	passing   float64 // kept by a tangent of the graph
 	turning   float64 // the radius of the arc round a corner
 	roomy     float64 // kept by a point where tangents start
@@ -68,7 +70,7 @@ const hairFraction = 1e-5
 func newSpace(l *layout, clearance float64) *space {
 	c := max(clearance, 2*l.seam)
 	hair := hairFraction*c + l.leastHair
-	return &space{l, c, c + hair/2, c + hair, c + 1.5*hair, c + 2*hair}
+	return &space{l, hair, c, c + hair/4, c + hair/2, c + hair, c + 1.5*hair, c + 2*hair}
 }
 
 // allows reports whether p is outside the obstacles and inside the fences, whatever its clearance.

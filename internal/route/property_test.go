@@ -234,3 +234,20 @@ func TestTightEndsComeNoNearer(t *testing.T) {
 		}
 	})
 }
+
+// Where a disc rounds off the end of a box, its arc and the box's corners all end on one tangent.
+func TestRouteRoundAStadium(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := newDrawer(t, 0)
+		radius, long := rapid.SampledFrom([]float64{0.01, 1, 5000}).Draw(t, "radius"), rapid.SampledFrom([]float64{0.3, 900}).Draw(t, "length")
+		w := world{clearance: drawClearance(t), obstacles: shapes(
+			must(geom.NewDisc(d.place(pt(0, 0)), radius)), must(geom.NewDisc(d.place(pt(long, 0)), radius)),
+			must(geom.NewPolygon([]geom.Point{d.place(pt(0, -radius)), d.place(pt(long, -radius)), d.place(pt(long, radius)), d.place(pt(0, radius))})),
+		)}
+		r := radius + w.clearance
+		_, cost, _ := w.newMap().NewRouter(context.Background(), nil).Shortest(d.place(pt(-2*r, 0)), d.place(pt(long+2*r, 0)))
+		if want := long + 2*r*math.Sqrt(3) + r*math.Pi/3; math.Abs(cost/want-1) > 2e-4 {
+			t.Fatalf("got cost %v, want %v", cost, want)
+		}
+	})
+}

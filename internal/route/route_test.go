@@ -80,6 +80,24 @@ func TestArcIsNearlyExactWithFewCorners(t *testing.T) {
 	}
 }
 
+func TestNothingSlipsBetweenALargeDiscAndASmallOne(t *testing.T) {
+	w := world{obstacles: shapes(disc(0, 0, 1e5), disc(0, 1e5, 0), rect(0, 1e5+3e-5, 0, 2e5), rect(0, -3e5, 0, 0)), clearance: usualClearance}
+	if _, cost, _ := w.newMap().NewRouter(t.Context(), nil).Shortest(pt(-2e5, 0), pt(2e5, 0)); math.Abs(cost-4e5*math.Sqrt2) > 1 {
+		t.Errorf("got cost %v, want the way round the far end of the wall", cost)
+	}
+}
+
+func TestTangentDoesNotStepOverAWallOnADisc(t *testing.T) {
+	w := world{obstacles: shapes(disc(0, -1e4, 1e4), rect(0, 0, 0, 5000)), clearance: usualClearance}
+	m := w.newMap()
+	// The line from this start touches the disc just short of the wall.
+	a, b := pt(-100, 2.1e-5), pt(2e4, -1e4)
+	corners, _, ok := m.NewRouter(t.Context(), nil).Shortest(a, b)
+	if !ok || len(corners) != 1 || corners[0].Y < 5000 {
+		t.Errorf("got %v, %v; want the way round the end of the wall", corners, ok)
+	}
+}
+
 func TestPolylineFitsWhereTheArcDoes(t *testing.T) {
 	m := world{obstacles: shapes(disc(0, 0, 100), rect(-500, 102.001, 500, 200), rect(-1, -900, 1, 0)), clearance: 1}.newMap()
 	a, b := pt(-150, 0), pt(170, 0)

@@ -250,7 +250,7 @@ func (s *search) outdoes(a, b *label) bool {
 // atMost bounds the cost of a place an angle away from a label, either way, with room for rounding.
 func (s *search) atMost(a *label, angle float64) float64 {
 	space := s.router.space
-	return a.cost*(1+1e-12) + s.router.gauge.dearest*(a.bend.radius*angle+space.shore-space.clearance)
+	return a.cost*(1+1e-12) + s.router.gauge.dearest*(a.bend.radius*angle+2*space.hair)
 }
 
 // turnsTo returns the turns, in order, of the way that the last run found to a target.

@@ -55,9 +55,8 @@ func (s *space) appendCorners(points []geom.Point, t turn) []geom.Point {
 	half := t.angle / 2
 	stretch := 1 / math.Cos(half)
 	apex := t.bend.pointAt(t.from+half, stretch)
-	gap := (s.clearance + s.passing) / 2
-	if t.bend.radius*(stretch-1) <= s.turning-s.passing ||
-		s.keeps(t.bend.pointAt(t.from, 1), apex, gap) && s.keeps(apex, t.bend.pointAt(t.from+t.angle, 1), gap) {
+	if t.bend.radius*(stretch-1) <= s.hair/2 ||
+		s.keeps(t.bend.pointAt(t.from, 1), apex, s.traced) && s.keeps(apex, t.bend.pointAt(t.from+t.angle, 1), s.traced) {
 		return append(points, apex)
 	}
 	points = s.appendCorners(points, turn{t.bend, t.from, half})
@@ -77,7 +76,7 @@ func (s *space) straighten(points []geom.Point, tightStart, tightEnd bool) []geo
 	for i := 1; i+1 < len(points); i++ {
 		shortcut := geom.Segment{A: kept[len(kept)-1], B: points[i+1]}
 		near := shortcut.SquaredDistance(points[i]) <= s.clearance*s.clearance
-		if !near || !s.keeps(shortcut.A, shortcut.B, (s.clearance+s.passing)/2) {
+		if !near || !s.keeps(shortcut.A, shortcut.B, s.traced) {
 			kept = append(kept, points[i])
 		}
 	}
@@ -87,7 +86,6 @@ func (s *space) straighten(points []geom.Point, tightStart, tightEnd bool) []geo
 // fuse replaces two corners that are no further apart than the clearance, as nearly coincident
 // pivots give, by the point where the pieces before and after them meet, if that costs next to nothing.
 func (s *space) fuse(points []geom.Point) []geom.Point {
-	gap := (s.clearance + s.passing) / 2
 	for i := 1; i+2 < len(points); i++ {
 		before, p, q, after := points[i-1], points[i], points[i+1], points[i+2]
 		if p.Distance(q) > s.turning {
@@ -96,7 +94,7 @@ func (s *space) fuse(points []geom.Point) []geom.Point {
 		in, out := p.Sub(before), after.Sub(q)
 		apex := p.Add(in.Scale(q.Sub(p).Cross(out) / in.Cross(out)))
 		added := p.Distance(apex) + apex.Distance(q) - p.Distance(q)
-		if added <= fuseExcess*(in.Length()+out.Length()) && s.keeps(apex, apex, gap) && s.eases(before, apex) && s.eases(apex, after) {
+		if added <= fuseExcess*(in.Length()+out.Length()) && s.keeps(apex, apex, s.traced) && s.eases(before, apex) && s.eases(apex, after) {
 			points = slices.Replace(points, i, i+2, apex)
 			i--
 		}

@@ -118,7 +118,7 @@ func (s *survey) start(centre geom.Point, from *bend) {
 	s.centre, s.from, s.offset = centre, from, from.offset()
 	s.waiting, s.casts, s.hidden, s.links = s.waiting[:0], s.casts[:0], s.hidden[:0], s.links[:0]
 	if from != nil {
-		if edge := from.side * (from.half + 2*leeway); math.Abs(edge) < math.Pi-leeway {
+		if edge := from.side * (from.half + 2*mostLeeway); math.Abs(edge) < math.Pi-mostLeeway {
 			s.hidden.add(bearings(from.headingAt(edge), from.headingAt(-edge)))
 		}
 	}
