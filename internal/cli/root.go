@@ -53,6 +53,7 @@ Exit codes:
 	root.SetOut(os.Stdout)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	root.AddCommand(newSolveCommand(), newValidateCommand(), newCheckCommand(), newExampleCommand())
+	root.AddCommand(newGenerateCommand())
 	return root
 }
 
