@@ -148,6 +148,7 @@ func BenchmarkShortest(b *testing.B) {
 		})
 		b.Run(name+"Warm", func(b *testing.B) {
 			r := m.NewRouter(b.Context(), nil)
+			r.Shortest(start, goal)
 			for b.Loop() {
 				r.Shortest(start, goal)
 			}

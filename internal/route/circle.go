@@ -130,7 +130,8 @@ func (c *arcCutter) cut(sectors ...sector) {
 
 // arcs returns the ranges of angle that are left. The last may run on past 2π.
 func (c *arcCutter) arcs() []geom.Span {
-	cuts := geom.MergeSpans(c.cuts)
+	c.cuts = geom.MergeSpans(c.cuts)
+	cuts := c.cuts
 	if len(cuts) == 0 {
 		return []geom.Span{{To: fullTurn}}
 	}

@@ -123,15 +123,22 @@ func (l *layout) freeArcs(c circle, gap float64) []geom.Span {
 	cutter := arcCutter{circle: c, cuts: make([]geom.Span, 0, 16)}
 	var centre leg
 	centre.set(c.centre, c.centre)
-	l.wallsAlong(&centre, c.radius+gap, func(w *wall) bool {
-		if w.blocks(&centre, c.radius+gap) {
-			cutter.cutWall(w, gap)
+	// On a grid of cells most corners lose their whole circle to the few walls that end there, so
+	// try those before the hundreds within a wide clearance.
+	var arcs []geom.Span
+	done := math.Inf(-1)
+	for _, reach := range [...]float64{l.noise, c.radius + gap} {
+		l.wallsAlong(&centre, reach, func(w *wall) bool {
+			if d := w.distance(c.centre); done <= d && d < reach {
+				cutter.cutWall(w, gap)
+			}
+			return true
+		})
+		if arcs, done = cutter.arcs(), reach; len(arcs) == 0 {
+			break
 		}
-		return true
-	})
-	return slices.DeleteFunc(cutter.arcs(), func(arc geom.Span) bool {
-		return !l.allows(c.at((arc.From + arc.To) / 2))
-	})
+	}
+	return slices.DeleteFunc(arcs, func(arc geom.Span) bool { return !l.allows(c.at((arc.From + arc.To) / 2)) })
 }
 
 // eases reports whether the segment between two allowed points keeps the clearance from every wall,
