@@ -20,7 +20,7 @@ func (b *builder) findAchievers(id int32) {
 	case factFalse:
 		sources = b.deleters[s.index]
 	case defined:
-		sources = slices.DeleteFunc(slices.Clone(b.updaters[s.index]), func(source int32) bool {
+		sources = slices.DeleteFunc(slices.Clone(b.raisers[s.index]), func(source int32) bool {
 			return !updateOf(b.sources[source].effect, int(s.index)).Assign
 		})
 	case numeric:
@@ -56,7 +56,13 @@ func (b *builder) findRaisers(id int32) {
 		if leaf.Op != expr.Fluent {
 			return
 		}
-		for _, number := range b.updaters[leaf.Index] {
+		sources := b.raisers[leaf.Index]
+		if !linear {
+			sources = slices.Concat(sources, b.lowerers[leaf.Index])
+		} else if b.weights[leaf.Index] < 0 {
+			sources = b.lowerers[leaf.Index]
+		}
+		for _, number := range sources {
 			s := &b.sources[number]
 			if s.visited == id+1 {
 				continue
@@ -94,16 +100,17 @@ func (b *builder) raiseLinear(id, number int32) {
 			weights, changes, assigns = append(weights, weight), append(changes, s.change(i)), assigns || u.Assign
 		}
 	}
-	gain := quantity{expr: &expr.Expr{Op: expr.Const, Value: fixed}}
-	if changes != nil {
-		rise := expr.Weighted(fixed, weights, changes)
-		if assigns && b.raiseByAssigning(id, s, rise) {
-			return
+	if changes == nil {
+		if fixed > 0 {
+			b.give(b.operatorOf(s), gift{subgoal: id, gain: fixed})
 		}
-		gain = b.optimistic(rise, s.params())
-	} else if fixed <= 0 {
 		return
 	}
+	rise := expr.Weighted(fixed, weights, changes)
+	if assigns && b.raiseByAssigning(id, s, rise) {
+		return
+	}
+	gain := b.optimistic(rise, s.params())
 	const maxDepth = 2
 	switch depth := b.subgoals[id].depth; {
 	case gain.expr.Op == expr.Const:
@@ -111,10 +118,10 @@ func (b *builder) raiseLinear(id, number int32) {
 			b.give(b.operatorOf(s), gift{subgoal: id, gain: gain.expr.Value})
 		}
 	case assigns || depth >= maxDepth:
-		b.give(b.operatorOf(s), gift{subgoal: id, varying: &quantity{gain.expr, gain.params}})
+		b.give(b.operatorOf(s), gift{subgoal: id, varying: &gain})
 	default:
 		enabler := b.requireFloor(nil, subgoal{kind: numeric, quantity: gain, floor: positive, depth: depth + 1})[0]
-		b.give(b.enabledOperator(number, enabler), gift{subgoal: id, varying: &quantity{gain.expr, gain.params}})
+		b.give(b.enabledOperator(number, enabler), gift{subgoal: id, varying: &gain})
 	}
 }
 

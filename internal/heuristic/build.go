@@ -30,20 +30,23 @@ type source struct {
 // builder makes the graph backwards from the goal.
 type builder struct {
 	*graph
-	task                       *task.Task
-	sources                    []source
-	adders, deleters, updaters [][]int32
-	plain                      [defined + 1][]int32 // each subgoal's number plus one, by kind and index
-	numerics                   map[uint64][]int32
-	enabled                    map[[2]int32]int32 // operators by their source and enabler
-	weights                    []float64          // of each fluent in the subgoal at hand
+	task    *task.Task
+	sources []source
+	// These list sources by the fact or fluent that they change. An update whose direction is not
+	// fixed counts both as raising and as lowering.
+	adders, deleters, raisers, lowerers [][]int32
+	plain                               [defined + 1][]int32 // each subgoal's number plus one, by kind and index
+	numerics                            map[uint64][]int32
+	enabled                             map[[2]int32]int32 // operators by their source and enabler
+	weights                             []float64          // of each fluent in the subgoal at hand
 }
 
 func build(t *task.Task) *graph {
 	facts, fluents := len(t.Facts), len(t.Fluents)
 	b := &builder{
 		graph: &graph{}, task: t, numerics: map[uint64][]int32{}, enabled: map[[2]int32]int32{},
-		adders: make([][]int32, facts), deleters: make([][]int32, facts), updaters: make([][]int32, fluents),
+		adders: make([][]int32, facts), deleters: make([][]int32, facts),
+		raisers: make([][]int32, fluents), lowerers: make([][]int32, fluents),
 		plain:   [...][]int32{make([]int32, facts), make([]int32, facts), make([]int32, fluents)},
 		weights: make([]float64, fluents), sources: make([]source, 0, len(t.Actions)+len(t.Events)),
 	}
@@ -94,7 +97,13 @@ func (b *builder) addSources(a *task.Action, phases []task.Phase) {
 				b.deleters[f] = append(b.deleters[f], id)
 			}
 			for _, u := range effect.Updates {
-				b.updaters[u.Fluent] = append(b.updaters[u.Fluent], id)
+				fixed := !u.Assign && u.Amount.Op == expr.Const
+				if !fixed || u.Amount.Value > 0 {
+					b.raisers[u.Fluent] = append(b.raisers[u.Fluent], id)
+				}
+				if !fixed || u.Amount.Value < 0 {
+					b.lowerers[u.Fluent] = append(b.lowerers[u.Fluent], id)
+				}
 			}
 		}
 	}

@@ -179,11 +179,14 @@ func (p *Pursuit) meet(id int32, spare float64, nesting int) bool {
 	r.blocked[id] = true
 	defer func() { r.blocked[id], r.banned = false, r.banned[:bans] }()
 	for !r.met(id, &r.view) {
-		if len(r.banned) >= bans+maxSetbacks || !p.Going() || r.explore([]int32{id}, 1) < 0 {
+		m, found := mark{}, len(r.banned) < bans+maxSetbacks && p.Going()
+		if found {
+			m, found = p.support(id)
+		}
+		if !found {
 			p.noteFailure(id)
 			return false
 		}
-		m := r.marks[id]
 		p.Walker.Save(nesting)
 		if !p.use(m, id, spare, nesting) {
 			p.restore(nesting)
@@ -193,13 +196,33 @@ func (p *Pursuit) meet(id int32, spare float64, nesting int) bool {
 	return true
 }
 
+// support finds a subgoal's supporter. It spares the exploration if one cheap step will do.
+func (p *Pursuit) support(id int32) (m mark, found bool) {
+	r := p.r
+	const cheap = 2
+	m = mark{shortfall: r.subgoals[id].shortfall(&r.view), cost: cheap, repeats: 1}
+	for _, l := range r.subgoals[id].achievers {
+		r.Work += 3
+		action := r.operators[l.operator].action
+		if action >= 0 && r.Prices[action] < m.cost && r.ready(l.operator, &r.view) &&
+			!(r.gift(l).gainAt(&r.view) < m.shortfall) && !slices.Contains(r.banned, l.operator) {
+			m.cost, m.supporter, found = r.Prices[action], l, true
+		}
+	}
+	if found {
+		return m, true
+	}
+	found = r.explore([]int32{id}, 1) >= 0
+	return r.marks[id], found
+}
+
 // use prepares for a subgoal's supporter and takes it. It reports whether that brought the subgoal nearer.
 func (p *Pursuit) use(m mark, id int32, spare float64, nesting int) bool {
 	r := p.r
 	op := &r.operators[m.supporter.operator]
 	repeats := float64(m.repeats)
 	if gain := r.gift(m.supporter).gainAt(&r.view); gain > 0 && m.shortfall > 0 {
-		repeats = (m.shortfall + spare) / gain
+		repeats = (m.shortfall - r.subgoals[id].floor + r.aim(id, spare).Level) / gain
 	}
 	if !p.prepare(op, repeats, nesting) {
 		return false
@@ -254,7 +277,7 @@ func (p *Pursuit) consumption(op *operator, need int32, repeats float64) float64
 		}
 	}
 	if least == most {
-		repeats = math.Ceil(repeats)
+		repeats = math.Ceil(repeats - rounding)
 	}
 	if used := most*repeats - max(least, 0); used > 0 && !math.IsInf(used, 0) {
 		return used

@@ -10,6 +10,9 @@ import (
 func (g *grounder) compose(phases []Phase) Phase {
 	whole := phases[0]
 	for _, next := range phases[1:] {
+		if next.Pre.IsEmpty() && len(next.Effects) == 0 {
+			continue
+		}
 		cases := 0
 		both := g.sequence(whole.Effects, next, &cases)
 		whole = Phase{Pre: withoutRepeats(allOf(whole.Pre, both.Pre)), Effects: both.Effects}

@@ -160,7 +160,7 @@ func (g *grounder) groundPhases(a *Action) {
 		}
 	}
 	if g.clock != nil {
-		timed := &a.Phases[len(a.Phases)/2]
+		timed := &a.Phases[len(a.Phases)-1]
 		timed.Effects = tidyEffects(append(timed.Effects, Effect{Updates: []Update{{Fluent: g.clock.Index, Amount: elapsed}}}))
 	}
 }
@@ -189,7 +189,10 @@ func (g *grounder) finish(a *Action, events bool, constrained footprint) bool {
 		return false
 	}
 	if !apart {
-		a.Phases = append(a.Phases[:0], Phase{Pre: a.Pre, Effects: a.Effects})
+		if len(a.Phases) > 1 {
+			a.Phases = make([]Phase, 1) // lets go of the other two
+		}
+		a.Phases[0] = Phase{Pre: a.Pre, Effects: a.Effects}
 	}
 	return true
 }

@@ -198,6 +198,9 @@ func (g *grounder) comparison(f *pddl.Formula, truth bool) Comparison {
 
 // effects grounds a list of effects. The unconditional ones come first, as one.
 func (g *grounder) effects(effects []*pddl.Effect) []Effect {
+	if len(effects) == 0 {
+		return nil
+	}
 	all := make([]Effect, 1)
 	g.gather(&all, 0, effects)
 	return tidyEffects(all)

@@ -3,7 +3,7 @@ package forward
 
 import (
 	"context"
-	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/mxplan/mxplan/internal/engine"
@@ -18,6 +18,14 @@ var firstStyles = []style{
 	{guide: relaxedPlan, lookahead: true, novel: true, varied: true, deep: true},
 	{guide: goalGap, novel: true, varied: true, deep: true},
 	{guide: additive, novel: true, varied: true, leaps: true},
+}
+
+// restartStyles run beside those, for a short while each.
+var restartStyles = []style{
+	{guide: relaxedPlan, lookahead: true, novel: true},
+	{guide: relaxedPlan, pursuing: 0.9},
+	{guide: relaxedPlan, novel: true, varied: true},
+	{guide: relaxedPlan, lookahead: true, varied: true, leaps: true},
 }
 
 // planner holds what the two stages of a run share.
@@ -58,6 +66,7 @@ func (p *planner) findFirst(ctx context.Context) {
 		searches[i] = newSearch(p.space, p.judge, p.relaxation, how, p.options.Seed+uint64(i)<<32)
 		team.add(searches[i])
 	}
+	team.add(&restarts{planner: p, pricing: sync.OnceValue(p.thriftPricing), styles: restartStyles, shake: 0.5})
 	// Most tasks are solved at once, so the attempt at a disproof can wait until this one is not.
 	team.runAlone()
 	if p.judge.found.Load() {
@@ -72,7 +81,7 @@ func (p *planner) findFirst(ctx context.Context) {
 		return
 	}
 	p.outcome.OutOfMemory = team.outOfMemory
-	if slices.ContainsFunc(searches, (*search).isConclusive) {
+	if team.concluded {
 		reason := "no state that a sequence of steps can reach meets the goal"
 		if p.outcome.Unsolvable = !p.task.IsDurative(); !p.outcome.Unsolvable {
 			reason += "; steps that overlap are not searched"

@@ -82,12 +82,7 @@ func (r *replanner) begin() {
 	rest.start = r.at.Clone()
 	r.judge = r.planner.judge.deputy()
 	r.search = newSearch(&rest, r.judge, r.planner.relaxation, replanStyles[r.random.IntN(len(replanStyles))], r.random.Uint64())
-	r.search.price(r.pricing)
-	shake := r.random.Float32()
-	for i := range r.search.relaxation.Prices {
-		r.search.relaxation.Prices[i] *= 1 + shake*r.random.Float32()
-	}
-	r.work += 1000 + 4*len(r.task.Actions)
+	r.search.price(r.pricing, r.random.Float32())
 	r.budget = (10 + r.failures/4) * (len(best) + 10) * r.planner.relaxation.Size() / 4
 }
 

@@ -22,9 +22,9 @@ type style struct {
 	guide guide
 	// lookahead also visits the state at which following a relaxed plan ends.
 	lookahead bool
-	// novel, shallow and varied each add a queue that takes turns with the best-first one: of
-	// novel states, of the oldest states and of states at random.
-	novel, shallow, varied bool
+	// novel and varied each add a queue that takes turns with the best-first one: of novel states,
+	// and of states at random.
+	novel, varied bool
 	// deep breaks ties in favour of the newest state.
 	deep bool
 	// leaps also repeats each action for as long as it is allowed.
@@ -40,7 +40,6 @@ const (
 	preferredQueue = iota
 	bestQueue
 	novelQueue
-	shallowQueue
 	variedQueue
 	queueCount
 )
@@ -79,10 +78,13 @@ func newSearch(s *space, j *judge, r *heuristic.Relaxation, how style, seed uint
 	}
 }
 
-// price makes the estimates count cost rather than steps.
-func (s *search) price(p *pricing) {
-	copy(s.relaxation.Prices, p.prices)
+// price sets what the estimates count for each action, raised at random by up to the fraction shake.
+func (s *search) price(p *pricing, shake float32) {
+	for i, price := range p.prices {
+		s.relaxation.Prices[i] = price * (1 + shake*s.random.Float32())
+	}
 	s.unit = p.unit
+	s.work += 1000 + 4*len(p.prices)
 }
 
 func (s *search) isConclusive() bool { return s.exhausted && !s.lossy }
@@ -305,9 +307,6 @@ func (s *search) open(id int32) float64 {
 			s.enqueue(novelQueue, id, key)
 		}
 	}
-	if s.shallow {
-		s.enqueue(shallowQueue, id, 0)
-	}
 	if s.varied {
 		s.enqueue(variedQueue, id, s.random.Float32()+float32(s.turns[variedQueue])/float32(len(s.queues[variedQueue])+1))
 	}
@@ -339,7 +338,7 @@ func (s *search) push(which int, e entry) {
 	}
 	s.work += 10
 	s.order++
-	if e.order = s.order; s.deep && which != shallowQueue {
+	if e.order = s.order; s.deep {
 		e.order = ^uint32(e.node)
 	}
 	s.queues[which].push(e)

@@ -23,10 +23,9 @@ type team struct {
 	threads     int
 	memoryLimit int64
 
-	mutex       sync.Mutex
-	members     []*member
-	done        bool
-	outOfMemory bool
+	mutex                  sync.Mutex
+	members                []*member
+	concluded, outOfMemory bool
 }
 
 type member struct {
@@ -89,7 +88,7 @@ func (t *team) serve(worthwhile func() bool) {
 func (t *team) next(worthwhile func() bool) (next *member) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if t.done || !t.judge.wantsMore() || !worthwhile() {
+	if t.concluded || t.outOfMemory || !t.judge.wantsMore() || !worthwhile() {
 		return nil
 	}
 	for _, m := range t.members {
@@ -112,5 +111,5 @@ func (t *team) rest(m *member, more bool) {
 		bytes += int64(m.bytes)
 	}
 	t.outOfMemory = t.outOfMemory || t.memoryLimit > 0 && bytes > t.memoryLimit
-	t.done = t.done || t.outOfMemory || m.isConclusive()
+	t.concluded = t.concluded || m.isConclusive()
 }
