@@ -54,6 +54,7 @@ Exit codes:
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	root.AddCommand(newSolveCommand(), newValidateCommand(), newCheckCommand(), newExampleCommand())
 	root.AddCommand(newGenerateCommand())
+	root.AddCommand(newMissionCommand())
 	return root
 }
 

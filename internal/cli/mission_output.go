@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mxplan/mxplan/internal/mission"
+	"github.com/mxplan/mxplan/internal/mission/export"
+)
+
+const missionFormats = ".geojson, .plan, .waypoints or .csv"
+
+// checkOutputs finds, before the search, what would keep a file from being written. It returns the
+// output for the plot.
+func (c *missionCommand) checkOutputs(m *mission.Mission) (*output, error) {
+	others := slices.Clone(m.Inputs)
+	for _, path := range c.outputs {
+		if !export.Knows(path) {
+			return nil, usagef("-o %s names no format; end it in %s", path, missionFormats)
+		}
+		if export.NeedsDegrees(path) && !m.InDegrees() {
+			return nil, usagef("-o %s needs longitudes and latitudes, but a ROS map is in metres; write .csv or .geojson", path)
+		}
+		if _, err := newOutput("-o", path, others); err != nil {
+			return nil, err
+		}
+		others = append(others, path)
+	}
+	return newOutput("--plot", c.plotPath, others)
+}
+
+// writeMission writes what one -o asks for.
+func writeMission(cmd *cobra.Command, path string, job export.Job) error {
+	files, err := export.Files(path, job)
+	if err != nil {
+		return err
+	}
+	return writeFiles(cmd, "-o", files, job.Mission.Inputs)
+}
+
+func (c *missionCommand) emitPDDL(cmd *cobra.Command, m *mission.Mission, domain, problem string) error {
+	if c.pddlDir == "" {
+		return nil
+	}
+	if err := os.MkdirAll(c.pddlDir, 0o777); err != nil {
+		return writeError(c.pddlDir, err)
+	}
+	return writeFiles(cmd, "--emit-pddl", []export.File{
+		{Path: filepath.Join(c.pddlDir, "domain.pddl"), Data: []byte(domain)},
+		{Path: filepath.Join(c.pddlDir, "problem.pddl"), Data: []byte(problem)},
+	}, m.Inputs)
+}
+
+// writeFiles checks every path before it replaces any file.
+func writeFiles(cmd *cobra.Command, flag string, files []export.File, inputs []string) (err error) {
+	outputs := make([]*output, len(files))
+	for i, file := range files {
+		if outputs[i], err = newOutput(flag, file.Path, inputs); err != nil {
+			return err
+		}
+	}
+	for i, file := range files {
+		if err := outputs[i].write(file.Data); err != nil {
+			return err
+		}
+		note(cmd, "wrote %s", file.Path)
+		for _, text := range file.Notes {
+			note(cmd, "warning: %s: %s", file.Path, text)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,246 @@
+// Package mapfile reads the files in which people keep maps and missions: GeoJSON, QGroundControl
+// plans and waypoint lists, CSV and ROS occupancy maps. It also lays their shapes on a plane.
+package mapfile
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/source"
+)
+
+// Limits on one file.
+const (
+	maxFeatures = 500_000
+	maxFaults   = 20
+	maxName     = 100
+	// maxMetres bounds radii, and the coordinates of a map in metres.
+	maxMetres = 1e7
+)
+
+// Units tells what a file's coordinates are.
+type Units uint8
+
+// The units.
+const (
+	Degrees Units = iota // longitude and latitude on WGS 84
+	Metres
+	// Unstated is for columns named x and y, and Presumed for GeoJSON that names no system: that is
+	// in degrees by its standard, but robots keep metres in it.
+	Unstated
+	Presumed
+)
+
+// Kind is the form of a feature.
+type Kind uint8
+
+// The kinds.
+const (
+	Spot    Kind = iota // a point, or a circle round it
+	Line                // an open chain of points
+	Polygon             // an outline and its holes
+)
+
+// Role is what a file itself says a feature is for.
+type Role uint8
+
+// The roles.
+const (
+	Plain    Role = iota // the user says what it is for
+	KeepOut              // an exclusion fence, or blocked cells
+	KeepIn               // an inclusion fence, or the edge of an occupancy map
+	Waypoint             // a place that a mission goes to
+)
+
+// Feature is one shape, in the coordinates of its file with the longitude as X.
+type Feature struct {
+	// Name is printable, and never empty.
+	Name string
+	Kind Kind
+	Role Role
+	// Rings holds the point of a Spot, the chain of a Line, or a Polygon's outline and then its holes.
+	Rings [][]geom.Point
+	// Radius is in metres.
+	Radius float64
+	// offset is where the feature starts in the file's text, or -1.
+	offset int
+}
+
+// Stop is an end of a leg.
+type Stop struct {
+	Name string
+	At   geom.Point
+}
+
+// Leg is a straight piece of a mission.
+type Leg struct{ From, To Stop }
+
+// Map is the content of a file.
+type Map struct {
+	Path     string
+	Units    Units
+	Features []Feature
+	// Legs holds the legs of the file, if it is taken as a mission.
+	Legs []Leg
+	// Unread tells of the mission items whose course the file does not give.
+	Unread source.Diagnostics
+	// Image is the path of an occupancy map's picture.
+	Image string
+
+	file   *source.File
+	faults source.Diagnostics
+}
+
+// Read loads a file, whose format it tells from the text and the extension. Faults in the file come
+// as [source.Diagnostics].
+func Read(path string) (*Map, error) {
+	if advice, known := otherFormats[strings.ToLower(filepath.Ext(path))]; known {
+		return nil, source.Diagnostics{{Severity: source.Unsupported, File: path, Message: advice}}
+	}
+	file, err := source.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return parse(file)
+}
+
+const (
+	convertToGeoJSON = "this format is not supported; convert the file to GeoJSON in WGS 84"
+	saveAsCSV        = "this format is not supported; save the sheet as CSV"
+	nameTheYAML      = "a picture has no scale; name the ROS map's YAML file instead"
+)
+
+var otherFormats = map[string]string{
+	".kml": convertToGeoJSON, ".kmz": convertToGeoJSON, ".gpx": convertToGeoJSON, ".shp": convertToGeoJSON,
+	".gpkg": convertToGeoJSON, ".xlsx": saveAsCSV, ".xls": saveAsCSV, ".ods": saveAsCSV,
+	".pgm": nameTheYAML, ".png": nameTheYAML,
+}
+
+func parse(file *source.File) (*Map, error) {
+	m := &Map{Path: file.Name, file: file}
+	text := strings.TrimSpace(file.Text)
+	switch extension := strings.ToLower(filepath.Ext(file.Name)); {
+	case text == "":
+		m.faultf(-1, "the file is empty")
+	case extension == ".yaml" || extension == ".yml":
+		m.readOccupancy()
+	case strings.HasPrefix(text, waypointsHeader):
+		m.readWaypoints()
+	case extension == ".json" || extension == ".geojson" || extension == ".plan",
+		extension != ".csv" && (text[0] == '{' || text[0] == '['):
+		m.readJSON()
+	default:
+		m.readCSV()
+	}
+	if len(m.faults) > 0 {
+		return nil, m.faults
+	}
+	return m, nil
+}
+
+// at makes a diagnostic about an offset in the text, or about the whole file if that is negative.
+func (m *Map) at(offset int, severity source.Severity, format string, args ...any) source.Diagnostic {
+	message := fmt.Sprintf(format, args...)
+	if offset < 0 {
+		return source.Diagnostic{Severity: severity, File: m.Path, Message: message}
+	}
+	before := m.file.Text[:min(offset, len(m.file.Text))]
+	column := 1
+	for range before[strings.LastIndexByte(before, '\n')+1:] {
+		column++
+	}
+	return m.file.At(1+strings.Count(before, "\n"), column, severity, message)
+}
+
+func (m *Map) faultf(offset int, format string, args ...any) {
+	if !m.full() {
+		m.faults = append(m.faults, m.at(offset, source.Error, format, args...))
+	}
+}
+
+func (m *Map) refusef(offset int, format string, args ...any) {
+	if !m.full() {
+		m.faults = append(m.faults, m.at(offset, source.Unsupported, format, args...))
+	}
+}
+
+// full reports whether reading on is pointless.
+func (m *Map) full() bool { return len(m.faults) >= maxFaults || len(m.Features) > maxFeatures }
+
+func (m *Map) add(f Feature) {
+	if f.Radius < 0 || f.Radius > maxMetres {
+		m.faultf(f.offset, "the radius of %q must be from 0 to %.0f m", f.Name, maxMetres)
+	}
+	if len(m.Features) == maxFeatures {
+		m.faultf(f.offset, "the file has more shapes than the limit of %d", maxFeatures)
+	}
+	m.Features = append(m.Features, f)
+}
+
+func spot(name string, at geom.Point, radius float64, offset int) Feature {
+	return Feature{Name: name, Rings: [][]geom.Point{{at}}, Radius: radius, offset: offset}
+}
+
+// printable returns a name on one line, with nothing that a terminal would obey.
+func printable(name string) string {
+	name = strings.Join(strings.FieldsFunc(name, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+	}), " ")
+	if runes := []rune(name); len(runes) > maxName {
+		return string(runes[:maxName]) + "…"
+	}
+	return name
+}
+
+// Box returns the box round the feature's points.
+func (f Feature) Box() geom.Box { return geom.BoxOf(f.Rings[0]...) }
+
+// CheckPosition tells why a point is no longitude and latitude, or no point in metres.
+func CheckPosition(p geom.Point, inDegrees bool) error {
+	switch x, y := math.Abs(p.X), math.Abs(p.Y); {
+	case !inDegrees && max(x, y) > maxMetres:
+		return fmt.Errorf("%v lies beyond the limit of %.0f m", p, maxMetres)
+	case !inDegrees || x <= 360 && y <= 90: // maps of the Pacific count longitude up to 360
+		return nil
+	case x <= 90 && y <= 180:
+		return fmt.Errorf("the latitude %g is beyond 90°; longitude and latitude look swapped", p.Y)
+	default:
+		return fmt.Errorf("%.10g, %.10g is no longitude and latitude; another coordinate system must first be converted to WGS 84 (EPSG:4326)", p.X, p.Y)
+	}
+}
+
+// CheckUnits tells why the file cannot be taken in degrees, or in metres.
+func (m *Map) CheckUnits(inDegrees bool) error {
+	switch {
+	case inDegrees && m.Units == Metres:
+		return source.Diagnostics{m.at(-1, source.Error, "the file is in metres, but the other maps are in degrees")}
+	case !inDegrees && m.Units == Degrees:
+		return source.Diagnostics{m.at(-1, source.Error, "the file is in degrees, but a ROS map is in metres with no place on the Earth")}
+	}
+	for _, f := range m.Features {
+		for _, ring := range f.Rings {
+			for _, p := range ring {
+				if err := CheckPosition(p, inDegrees); err != nil {
+					return source.Diagnostics{m.at(f.offset, source.Error, "in %q, %v", f.Name, err)}
+				}
+			}
+		}
+	}
+	for _, leg := range m.Legs {
+		for _, stop := range [...]Stop{leg.From, leg.To} {
+			if err := CheckPosition(stop.At, inDegrees); err != nil {
+				return source.Diagnostics{m.at(-1, source.Error, "at %s, %v", stop.Name, err)}
+			}
+		}
+	}
+	return nil
+}
+
+// OfPoint returns a map that holds one point.
+func OfPoint(name string, at geom.Point) *Map {
+	return &Map{Path: name, Units: Unstated, Features: []Feature{spot(name, at, 0, -1)}}
+}

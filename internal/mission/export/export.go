@@ -1,0 +1,101 @@
+// Package export writes the routes of a mission in the formats of maps, spreadsheets and autopilots.
+package export
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"path/filepath"
+	"strings"
+
+	"github.com/mxplan/mxplan/internal/mission"
+)
+
+// Job is what there is to write.
+type Job struct {
+	Mission *mission.Mission
+	Routes  []mission.Route
+	// Speed is in metres a second, or 0 to leave it to the vehicle. Altitude is in metres above the
+	// take-off; at 0 the vehicle neither takes off nor lands.
+	Speed, Altitude float64
+}
+
+// File is a file to write, with what the user should know about it.
+type File struct {
+	Path  string
+	Data  []byte
+	Notes []string
+}
+
+// format writes either all routes in one file, or one flight.
+type format struct {
+	whole  func(Job) ([]byte, error)
+	flight func(Job, mission.Route) (File, error)
+}
+
+var formats = map[string]format{
+	".geojson":   {whole: geoJSON},
+	".csv":       {whole: table},
+	".plan":      {flight: qgcPlan},
+	".waypoints": {flight: waypoints},
+}
+
+func formatOf(path string) (format, bool) {
+	f, known := formats[strings.ToLower(filepath.Ext(path))]
+	return f, known
+}
+
+// Knows reports whether a path has the extension of a format.
+func Knows(path string) bool {
+	_, known := formatOf(path)
+	return known
+}
+
+// NeedsDegrees reports whether a path's format has no room for coordinates in metres.
+func NeedsDegrees(path string) bool {
+	f, _ := formatOf(path)
+	return f.flight != nil
+}
+
+// Files returns the file for a path that the package Knows. Where the format holds one flight and
+// there are several, it returns one file for each, with the vehicle and the flight in its name.
+func Files(path string, job Job) ([]File, error) {
+	f, _ := formatOf(path)
+	if f.whole != nil {
+		data, err := f.whole(job)
+		return []File{{Path: path, Data: data}}, err
+	}
+	var files []File
+	extension := filepath.Ext(path)
+	for vehicle, route := range job.Routes {
+		flights := route.Flights()
+		for i, flight := range flights {
+			file, err := f.flight(job, flight)
+			if err != nil {
+				return nil, err
+			}
+			file.Path = strings.TrimSuffix(path, extension)
+			if len(job.Routes) > 1 {
+				file.Path += fmt.Sprintf("-vehicle%d", vehicle+1)
+			}
+			if len(flights) > 1 {
+				file.Path += fmt.Sprintf("-flight%d", i+1)
+			}
+			file.Path += extension
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+func encode(v any, indent string) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	err := encoder.Encode(v)
+	return text.Bytes(), err
+}
+
+func hundredths(v float64) float64 { return math.Round(100*v) / 100 }

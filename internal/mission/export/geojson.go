@@ -1,0 +1,93 @@
+package export
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/geo"
+	"github.com/mxplan/mxplan/internal/mission"
+)
+
+type feature struct {
+	Type       string     `json:"type"`
+	Properties properties `json:"properties"`
+	Geometry   geometry   `json:"geometry"`
+}
+
+type properties struct {
+	Kind    string `json:"kind"`
+	Name    string `json:"name"`
+	Vehicle int    `json:"vehicle"`
+	// Order counts a vehicle's visits from 1.
+	Order int `json:"order,omitempty"`
+	// Distance and Time are from the start, and for a route to its end.
+	Distance float64  `json:"distance_m"`
+	Time     *float64 `json:"time_s,omitempty"`
+}
+
+type geometry struct {
+	Type        string `json:"type"`
+	Coordinates any    `json:"coordinates"`
+}
+
+// geoJSON follows RFC 7946, with a feature a line.
+func geoJSON(job Job) ([]byte, error) {
+	var features []feature
+	add := func(p properties, travelled float64, g geometry) {
+		if p.Distance = hundredths(travelled); job.Speed > 0 {
+			p.Time = new(hundredths(travelled / job.Speed))
+		}
+		features = append(features, feature{"Feature", p, g})
+	}
+	for i, route := range job.Routes {
+		add(properties{Kind: "route", Name: vehicleName(i), Vehicle: i + 1}, route.Length(), line(route, job.Mission.InDegrees()))
+		visits := 0
+		for _, w := range route {
+			p := properties{Kind: string(w.Kind), Name: w.Name, Vehicle: i + 1}
+			if w.Kind == mission.Visit {
+				visits++
+				p.Order = visits
+			}
+			if w.Kind == mission.Visit || w.Kind == mission.Recharge {
+				add(p, w.Travelled, geometry{"Point", [2]float64{w.At.X, w.At.Y}})
+			}
+		}
+	}
+	lines := make([][]byte, len(features))
+	for i, f := range features {
+		text, err := encode(f, "")
+		if err != nil {
+			return nil, err
+		}
+		lines[i] = bytes.TrimSpace(text)
+	}
+	const opening, closing = `{"type":"FeatureCollection","features":[` + "\n", "\n]}\n"
+	return slices.Concat([]byte(opening), bytes.Join(lines, []byte(",\n")), []byte(closing)), nil
+}
+
+// line cuts a route where it crosses the antimeridian, as the standard asks.
+func line(route mission.Route, inDegrees bool) geometry {
+	var parts [][][2]float64
+	part := [][2]float64{{route[0].At.X, route[0].At.Y}}
+	for i, w := range route[1:] {
+		from := route[i].At
+		if inDegrees && math.Abs(w.At.X-from.X) > 180 {
+			side, latitude := math.Copysign(180, from.X), from.Y
+			if span := geo.Wrap(w.At.X, from.X) - from.X; span != 0 {
+				latitude += (w.At.Y - from.Y) * (side - from.X) / span
+			}
+			parts, part = append(parts, append(part, [2]float64{side, latitude})), [][2]float64{{-side, latitude}}
+		}
+		if w.At != from {
+			part = append(part, [2]float64{w.At.X, w.At.Y})
+		}
+	}
+	if len(part) == 1 { // a line needs two positions
+		part = append(part, part[0])
+	}
+	if parts == nil {
+		return geometry{"LineString", part}
+	}
+	return geometry{"MultiLineString", append(parts, part)}
+}

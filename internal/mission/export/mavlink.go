@@ -1,0 +1,133 @@
+package export
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/mission"
+	"github.com/mxplan/mxplan/internal/plan"
+)
+
+// Values of MAVLink's enumerations.
+const (
+	cmdWaypoint    = 16
+	cmdLand        = 21
+	cmdTakeOff     = 22
+	cmdChangeSpeed = 178
+
+	frameAboveSea  = 0
+	frameNoPlace   = 2
+	frameAboveHome = 3
+
+	groundSpeed      = 1
+	genericAutopilot = 0
+	typeQuadrotor    = 2
+	typeGroundRover  = 10
+)
+
+// manyCorners is where the fence storage of small autopilots may start to run out.
+const manyCorners = 70
+
+// item is a MAVLink mission item.
+type item struct {
+	command, frame int
+	params         [3]float64
+	at             geom.Point
+	altitude       float64
+}
+
+// items ends a flight with a landing where it has somewhere to land. It never uses the command to
+// return to launch, whose course the autopilot chooses.
+func items(job Job, flight mission.Route) (list []item) {
+	if job.Altitude > 0 {
+		list = append(list, item{command: cmdTakeOff, frame: frameAboveHome, at: flight[0].At, altitude: job.Altitude})
+	}
+	if job.Speed > 0 {
+		const sameThrottle = -1
+		list = append(list, item{command: cmdChangeSpeed, frame: frameNoPlace, params: [3]float64{groundSpeed, job.Speed, sameThrottle}})
+	}
+	for _, w := range slices.CompactFunc(slices.Clone(flight[1:]), func(a, b mission.Waypoint) bool { return a.At == b.At }) {
+		list = append(list, item{command: cmdWaypoint, frame: frameAboveHome, at: w.At, altitude: job.Altitude})
+	}
+	if last := flight[len(flight)-1]; job.Altitude > 0 && last.Kind != mission.Visit {
+		list = append(list, item{command: cmdLand, frame: frameAboveHome, at: last.At})
+	}
+	return list
+}
+
+// waypoints writes the plain-text mission format, whose row 0 is home.
+func waypoints(job Job, flight mission.Route) (File, error) {
+	var text strings.Builder
+	text.WriteString("QGC WPL 110\n")
+	home := item{command: cmdWaypoint, frame: frameAboveSea, at: flight[0].At}
+	for i, it := range append([]item{home}, items(job, flight)...) {
+		current := 1 - min(i, 1)
+		fmt.Fprintf(&text, "%d\t%d\t%d\t%d\t%s\t%s\t%s\t0\t%.7f\t%.7f\t%s\t1\n", i, current, it.frame, it.command,
+			plan.Number(it.params[0]), plan.Number(it.params[1]), plan.Number(it.params[2]), it.at.Y, it.at.X, plan.Number(it.altitude))
+	}
+	return File{Data: []byte(text.String())}, nil
+}
+
+// members is a JSON object. Its keys are written in alphabetical order, much as QGroundControl's are.
+type members = map[string]any
+
+func latitudeFirst(p geom.Point) [2]float64 { return [2]float64{p.Y, p.X} }
+
+// qgcPlan writes a QGroundControl plan.
+func qgcPlan(job Job, flight mission.Route) (file File, err error) {
+	const aboveHome, defaultHover, defaultCruise = 1, 5, 15
+	var list []members
+	for i, it := range items(job, flight) {
+		params := []any{it.params[0], it.params[1], it.params[2], 0, it.at.Y, it.at.X, it.altitude}
+		written := members{"type": "SimpleItem", "autoContinue": true, "command": it.command, "doJumpId": i + 1, "frame": it.frame, "params": params}
+		if it.frame == frameAboveHome {
+			params[3] = nil // which leaves the heading to the vehicle
+			written["Altitude"], written["AltitudeMode"], written["AMSLAltAboveTerrain"] = it.altitude, aboveHome, nil
+		}
+		list = append(list, written)
+	}
+	vehicleType := typeQuadrotor
+	if job.Altitude == 0 {
+		vehicleType = typeGroundRover
+	}
+	fence, notes := geofence(job, flight)
+	data, err := encode(members{
+		"fileType": "Plan", "version": 1, "groundStation": "mxplan",
+		"geoFence": fence, "rallyPoints": members{"version": 2, "points": []any{}},
+		"mission": members{
+			"version": 2, "firmwareType": genericAutopilot, "vehicleType": vehicleType, "globalPlanAltitudeMode": aboveHome,
+			"hoverSpeed": cmp.Or(job.Speed, defaultHover), "cruiseSpeed": cmp.Or(job.Speed, defaultCruise),
+			"plannedHomePosition": [3]float64{flight[0].At.Y, flight[0].At.X, 0}, "items": list,
+		},
+	}, "    ")
+	return File{Data: data, Notes: notes}, err
+}
+
+func geofence(job Job, flight mission.Route) (fence members, notes []string) {
+	shapes, omitted := job.Mission.Geofences(flight)
+	circles, polygons, corners := []members{}, []members{}, 0
+	for _, shape := range shapes {
+		written := members{"version": 1, "inclusion": shape.Inclusion}
+		if corners += len(shape.Corners); len(shape.Corners) == 1 {
+			written["circle"] = members{"center": latitudeFirst(shape.Corners[0]), "radius": shape.Radius}
+			circles = append(circles, written)
+			continue
+		}
+		ring := make([][2]float64, len(shape.Corners))
+		for i, corner := range shape.Corners {
+			ring[i] = latitudeFirst(corner)
+		}
+		written["polygon"] = ring
+		polygons = append(polygons, written)
+	}
+	for _, what := range omitted {
+		notes = append(notes, "its geofence leaves out "+what)
+	}
+	if corners > manyCorners {
+		notes = append(notes, fmt.Sprintf("its geofence has %d corners, which may be more than the autopilot can store", corners))
+	}
+	return members{"version": 2, "circles": circles, "polygons": polygons}, notes
+}

@@ -1,0 +1,79 @@
+package export
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mxplan/mxplan/internal/mission"
+	"github.com/mxplan/mxplan/internal/plan"
+)
+
+func vehicleName(vehicle int) string { return fmt.Sprintf("vehicle %d", vehicle+1) }
+
+// table follows RFC 4180, with a row for each waypoint.
+func table(job Job) ([]byte, error) {
+	rows := [][]string{{"vehicle", "flight", "kind", "name", "x", "y", "distance_m"}}
+	if job.Mission.InDegrees() {
+		rows[0][4], rows[0][5] = "longitude", "latitude"
+	}
+	if job.Speed > 0 {
+		rows[0] = append(rows[0], "time_s")
+	}
+	for vehicle, route := range job.Routes {
+		flight := 1
+		for _, w := range route {
+			row := []string{
+				strconv.Itoa(vehicle + 1), strconv.Itoa(flight), string(w.Kind), inert(w.Name),
+				plan.Number(w.At.X), plan.Number(w.At.Y), plan.Number(hundredths(w.Travelled)),
+			}
+			if job.Speed > 0 {
+				row = append(row, plan.Number(hundredths(w.Travelled/job.Speed)))
+			}
+			if rows = append(rows, row); w.Kind == mission.Recharge {
+				flight++
+			}
+		}
+	}
+	var text bytes.Buffer
+	w := csv.NewWriter(&text)
+	w.UseCRLF = true
+	err := w.WriteAll(rows)
+	return text.Bytes(), err
+}
+
+// inert keeps a spreadsheet from taking a name for a formula, even one that cuts rows at semicolons.
+func inert(name string) string {
+	cells := strings.Split(name, ";")
+	for i, cell := range cells {
+		if strings.IndexAny(strings.TrimLeft(cell, ` "`), "=+-@") == 0 {
+			cells[i] = "'" + cell
+		}
+	}
+	return strings.Join(cells, ";")
+}
+
+// Itinerary lists for people what each vehicle does, without the turns.
+func Itinerary(job Job) string {
+	var text strings.Builder
+	for vehicle, route := range job.Routes {
+		fmt.Fprintf(&text, "%s: %s", vehicleName(vehicle), mission.Metres(route.Length()))
+		if flights := len(route.Flights()); flights > 1 {
+			fmt.Fprintf(&text, " in %d flights", flights)
+		}
+		if job.Speed > 0 {
+			fmt.Fprintf(&text, ", %v", time.Duration(route.Length()/job.Speed+0.5)*time.Second)
+		}
+		text.WriteString("\n")
+		for _, w := range route {
+			if w.Kind != mission.Turn {
+				row := fmt.Sprintf("%10s  %-8s  %-24s %s", mission.Metres(w.Travelled), w.Kind, plan.Number(w.At.X)+","+plan.Number(w.At.Y), w.Name)
+				text.WriteString(strings.TrimRight(row, " ") + "\n")
+			}
+		}
+	}
+	return text.String()
+}

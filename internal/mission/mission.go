@@ -1,0 +1,218 @@
+// Package mission turns maps into a planning problem, and its plan into routes that a vehicle can
+// follow. It also tests the legs of existing missions.
+package mission
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/geo"
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/mapfile"
+	"github.com/mxplan/mxplan/internal/route"
+)
+
+// Limits on a mission.
+const (
+	maxVehicles = 100
+	maxPlaces   = 10_000
+	maxCorners  = 1_000_000
+	maxFaults   = 20
+)
+
+// Request is what the user asks for. Lengths are in metres.
+type Request struct {
+	Starts []geom.Point
+	// Visit and Recharge hold paths, or points as ParsePoint reads them. Avoid and Within hold paths.
+	Visit, Recharge, Avoid, Within []string
+	// Range is the longest way on one charge, or 0 for no limit.
+	Range, Radius, Clearance float64
+	Return                   bool
+}
+
+// Mission is a request laid on a plane.
+type Mission struct {
+	Request
+	// Notes tells of likely slips in the files.
+	Notes []string
+	// Inputs holds the path of every file that was read.
+	Inputs []string
+
+	// plane is nil if the maps are in metres.
+	plane *geo.Plane
+	zones []mapfile.Region
+	// The route stays in every fence, which is the union of its regions.
+	fences             [][]mapfile.Region
+	zoneIndex          *geom.Index
+	homes, sites, pads []place
+	// names holds the objects of the vehicles and places.
+	names   mapfile.Namer
+	corners int
+	unions  map[unionKey]*route.Map
+}
+
+// place is a start, a site or a pad.
+type place struct {
+	name  string
+	shape *geom.Shape
+	// object is its name in the problem.
+	object string
+}
+
+// Load reads the files of a request. Faults in them come as source.Diagnostics.
+func Load(request Request) (*Mission, error) {
+	if len(request.Starts) > maxVehicles {
+		return nil, fmt.Errorf("there are more starts than the limit of %d", maxVehicles)
+	}
+	m := &Mission{Request: request}
+	files, err := m.read(nil)
+	if err != nil {
+		return nil, err
+	}
+	groups := []group{{name: "--start"}}
+	for i, start := range m.Starts {
+		if err := mapfile.CheckPosition(start, files.inDegrees); err != nil {
+			return nil, fmt.Errorf("in --start, %w", err)
+		}
+		groups[0].stops = append(groups[0].stops, mapfile.Stop{Name: m.startName(i), At: start})
+	}
+	for _, file := range files.visit {
+		g, err := m.siteGroup(file)
+		if err != nil {
+			return nil, err
+		}
+		groups = append(groups, g)
+	}
+	if err := m.lay(files, groups); err != nil {
+		return nil, err
+	}
+	return m, m.addPlaces(files)
+}
+
+func (m *Mission) startName(vehicle int) string {
+	if len(m.Starts) == 1 {
+		return "the start"
+	}
+	return fmt.Sprintf("start %d", vehicle+1)
+}
+
+func isPlace(f mapfile.Feature) bool {
+	return f.Role == mapfile.Waypoint || f.Role == mapfile.Plain && f.Kind != mapfile.Line
+}
+
+func (m *Mission) siteGroup(file *mapfile.Map) (group, error) {
+	g := group{name: file.Path}
+	if len(file.Unread) > 0 {
+		return g, file.Unread
+	}
+	for _, f := range file.Features {
+		for i := 0; isPlace(f) && i < len(f.Rings[0]); i++ {
+			g.stops = append(g.stops, mapfile.Stop{Name: fmt.Sprintf("%q", f.Name), At: f.Rings[0][i]})
+		}
+	}
+	if len(g.stops) == 0 {
+		return g, fmt.Errorf("%s holds no point or area to visit", file.Path)
+	}
+	if slices.ContainsFunc(file.Features, func(f mapfile.Feature) bool { return f.Kind == mapfile.Line }) {
+		m.notef("the lines in %s are left out, since a site is a point or an area", file.Path)
+	}
+	return g, nil
+}
+
+func (m *Mission) addPlaces(files *inputs) (err error) {
+	for i, start := range m.Starts {
+		spot, err := geom.NewDisc(m.plane.Project(m.round(start)), 0)
+		if err != nil {
+			return err
+		}
+		m.homes = append(m.homes, place{name: m.startName(i), shape: spot})
+	}
+	var sitesErr, padsErr error
+	m.sites, sitesErr = m.places(files.visit, m.Radius)
+	m.pads, padsErr = m.places(files.recharge, 0)
+	if err := joinFaults([]error{sitesErr, padsErr}); err != nil {
+		return err
+	}
+	if len(files.recharge) > 0 && len(m.pads) == 0 {
+		m.notef("--recharge gives no point or area near the mission")
+	}
+	m.dropBarredPads()
+	m.namePlaces()
+	return nil
+}
+
+// places gives the radius to the points that have none of their own.
+func (m *Mission) places(files []*mapfile.Map, radius float64) (places []place, err error) {
+	for _, file := range files {
+		for _, f := range file.Features {
+			if !isPlace(f) {
+				continue
+			}
+			if f.Kind == mapfile.Spot {
+				if f.Radius == 0 {
+					f.Radius = radius
+				}
+				f.Rings, f.Radius = [][]geom.Point{{m.round(f.Rings[0][0])}}, max(0, f.Radius-m.margin())
+			}
+			regions, err := m.regions(file, f, false)
+			if err != nil {
+				return nil, err
+			}
+			for _, region := range regions {
+				places = append(places, place{name: region.Name, shape: region.Shape})
+			}
+			if len(places) > maxPlaces {
+				return nil, fmt.Errorf("%s brings the places above the limit of %d", file.Path, maxPlaces)
+			}
+		}
+	}
+	return places, nil
+}
+
+func (m *Mission) notef(format string, args ...any) {
+	m.Notes = append(m.Notes, fmt.Sprintf(format, args...))
+}
+
+// InDegrees reports whether positions are longitude and latitude, rather than metres.
+func (m *Mission) InDegrees() bool { return m.plane != nil }
+
+// cell is the step of written coordinates: that of MAVLink in degrees, which is at most 1.1 cm.
+func (m *Mission) cell() float64 {
+	if m.InDegrees() {
+		return 1e-7
+	}
+	return 1e-4
+}
+
+// round returns a position as it is written.
+func (m *Mission) round(p geom.Point) geom.Point {
+	perUnit := math.Round(1 / m.cell())
+	if m.InDegrees() {
+		p.X = geo.Wrap(p.X, 0)
+	}
+	return geom.Point{X: math.Round(p.X*perUnit)/perUnit + 0, Y: math.Round(p.Y*perUnit)/perUnit + 0}
+}
+
+// margin is the metres that the planner leaves for rounding, and for the tracing of curves.
+func (m *Mission) margin() float64 {
+	if m.InDegrees() {
+		return 0.05
+	}
+	return 0.0005
+}
+
+// PlannerClearance is the clearance to plan with, so that the one asked for holds in the files.
+func (m *Mission) PlannerClearance() float64 {
+	_, most := m.plane.Scales(geom.Point{}, geo.Reach)
+	return math.Ceil((most*m.Clearance+m.margin())*1e4) / 1e4
+}
+
+// plannerRange is the range on the plane, less what rounding could add to a flight on the Earth.
+func (m *Mission) plannerRange() float64 {
+	if !m.InDegrees() {
+		return m.Range
+	}
+	least, _ := m.plane.Scales(geom.Point{}, geo.Reach)
+	return max(0, least*m.Range-2*m.margin())
+}
