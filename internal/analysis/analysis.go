@@ -38,7 +38,8 @@ type Analysis struct {
 	siteOf   map[*geom.Shape]*Site
 	boxSites map[geom.Box]*Site
 	discs    map[[3]float64]*Site
-	probe    []float64 // fluent values of no special kind, at which to test identities
+	anything []expr.Interval // a range for each fluent that rules nothing out
+	probe    []float64       // fluent values of no special kind, at which to test identities
 }
 
 // Point is a pair of fluents that together are a place in the plane.
@@ -61,6 +62,7 @@ func New(t *task.Task, start task.State) *Analysis {
 		Task: t, Start: start, pointOf: make([]*Point, len(t.Fluents)),
 		siteOf: map[*geom.Shape]*Site{}, boxSites: map[geom.Box]*Site{}, discs: map[[3]float64]*Site{},
 	}
+	a.anything = slices.Repeat([]expr.Interval{expr.Everywhere()}, len(t.Fluents))
 	for i, v := range start.Values {
 		if math.IsNaN(v) {
 			v = 1

@@ -100,8 +100,7 @@ func (a *Analysis) deriveLeg(action *task.Action) *Leg {
 	}
 	leg := &Leg{Action: action, Writes: a.written(action.Effects)}
 	f, ok := a.startForm(leg)
-	if !ok || !slices.ContainsFunc(f.amounts(), func(e *expr.Expr) bool { return e.Has(expr.Param) }) ||
-		!a.sortConditions(leg, &f) {
+	if !ok || !a.controlsAnything(action) || !a.sortConditions(leg, &f) {
 		return nil
 	}
 	f = a.withoutDefined(f)
@@ -122,6 +121,20 @@ func (a *Analysis) deriveLeg(action *task.Action) *Leg {
 	}
 	a.finish(f, leg)
 	return leg
+}
+
+// controlsAnything reports whether an action is there for what its parameters do, and not for its
+// facts with some leeway in its cost.
+func (a *Analysis) controlsAnything(action *task.Action) bool {
+	forFacts := changesFacts(&action.Pre, action.Effects)
+	for _, e := range action.Effects {
+		for _, u := range e.Updates {
+			if u.Amount.Has(expr.Param) && (a.pointOf[u.Fluent] != nil || a.Matters(u.Fluent) && !forFacts) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (a *Analysis) startForm(leg *Leg) (form, bool) {
@@ -242,7 +255,7 @@ func (a *Analysis) withoutDefined(f form) form {
 			if value := a.solveFor(equation, p, expr.Constant(0), len(f.params)); value != nil {
 				f.rigid = slices.Delete(slices.Clone(f.rigid), i, i+1)
 				bounds := f.bounds[p]
-				if value.Range(unbounded(len(a.probe)), f.bounds).Low >= bounds.Low {
+				if value.Range(a.anything, f.bounds).Low >= bounds.Low {
 					bounds.Low = math.Inf(-1)
 				}
 				f.limits = append(slices.Clone(f.limits), within(expr.ParamAt(p), bounds)...)
@@ -254,8 +267,6 @@ func (a *Analysis) withoutDefined(f form) form {
 	}
 	return f
 }
-
-func unbounded(n int) []expr.Interval { return slices.Repeat([]expr.Interval{expr.Everywhere()}, n) }
 
 // within returns the limits that keep e in an interval.
 func within(e *expr.Expr, bounds expr.Interval) []*expr.Expr {
@@ -313,7 +324,7 @@ func (a *Analysis) aim(f form, leg *Leg) form {
 			}
 		}
 	}
-	if len(leg.Aims) >= 2 {
+	if len(leg.Aims) >= 2 && a.arePlane(leg.Aims[0].Fluent, leg.Aims[1].Fluent) {
 		a.addPoint(leg.Aims[0].Fluent, leg.Aims[1].Fluent)
 	}
 	for _, aim := range leg.Aims {

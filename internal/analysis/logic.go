@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"github.com/mxplan/mxplan/internal/expr"
 	"github.com/mxplan/mxplan/internal/task"
 )
 
@@ -68,6 +69,25 @@ func Apply(effects []task.Effect, params []float64, s task.State) {
 			amounts = amounts[1:]
 		}
 	}
+}
+
+// Shifts returns the range of the change that an operator can make in a fluent.
+func (a *Analysis) Shifts(op *Operator, fluent int) expr.Interval {
+	effects, params := op.Effects, []expr.Interval(nil)
+	if op.Action != nil {
+		effects, params = op.Action.Effects, op.Action.Params
+	}
+	shift := expr.Exactly(0)
+	for _, e := range effects {
+		for _, u := range e.Updates {
+			if u.Fluent == fluent && u.Assign {
+				return expr.Everywhere()
+			} else if u.Fluent == fluent {
+				shift = shift.Hull(u.Amount.Range(a.anything, params))
+			}
+		}
+	}
+	return shift
 }
 
 // Permits reports whether the facts let a condition hold, given suitable numbers.

@@ -252,18 +252,29 @@ func withFeeders(legs []*Leg, feeders [][]*Leg) []*Leg {
 	if !slices.ContainsFunc(legs, func(l *Leg) bool { return len(feeders[l.ID]) > 0 }) {
 		return legs
 	}
-	var ordered, last []*Leg
+	var ordered, last, seen []*Leg
+	var add func(leg *Leg)
+	add = func(leg *Leg) {
+		if len(seen) < maxApproach && !slices.Contains(seen, leg) {
+			seen = append(seen, leg)
+			for _, feeder := range feeders[leg.ID] {
+				add(feeder)
+			}
+			ordered = append(ordered, leg)
+		}
+	}
 	for _, leg := range legs {
 		if len(feeders[leg.ID]) == 0 {
 			last = append(last, leg)
-			continue
+		} else {
+			add(leg)
 		}
-		for _, feeder := range feeders[leg.ID] {
-			if !slices.Contains(ordered, feeder) {
-				ordered = append(ordered, feeder)
-			}
-		}
-		ordered = append(ordered, leg)
 	}
+	last = slices.DeleteFunc(last, func(l *Leg) bool {
+		return slices.Contains(ordered, l) && !slices.ContainsFunc(ordered, func(user *Leg) bool { return user.Point != nil })
+	})
 	return append(ordered, last...)
 }
+
+// maxApproach caps the legs that are drawn into one approach for the sake of others.
+const maxApproach = 24

@@ -64,6 +64,9 @@ func (a *Analysis) scaleLeg(l *Leg) {
 	if math.IsInf(l.SpanScale, 1) {
 		l.SpanScale = min(l.stepSpan.High, 10)
 	}
+	if l.Span == l.Count {
+		l.SpanScale = max(l.SpanScale, 1)
+	}
 	l.CountScale = max(1, l.SpanScale/l.stepSpan.High)
 	for _, unknown := range l.Spare {
 		width := min(l.Action.Params[unknown].High-l.Action.Params[unknown].Low, 10)

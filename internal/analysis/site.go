@@ -70,6 +70,23 @@ func (a *Analysis) findVisits(c *task.Condition) (visits []Visit, rest task.Cond
 	return visits, rest
 }
 
+// arePlane reports whether some condition treats two fluents as a place, by bounding each on both
+// sides or by measuring a distance in them.
+func (a *Analysis) arePlane(x, y int) bool {
+	if a.pointOf[x] != nil || a.pointOf[y] != nil {
+		return false
+	}
+	found := false
+	a.eachCondition(func(c *task.Condition) {
+		_, boxed := boxIn(c, x, y)
+		found = found || boxed || slices.ContainsFunc(c.Comparisons, func(comparison task.Comparison) bool {
+			e := comparison.Expr
+			return e.Reads(expr.Fluent, x) && e.Reads(expr.Fluent, y) && asNorm(e).Has(expr.Norm)
+		})
+	})
+	return found
+}
+
 // boundIn returns the range to which a comparison confines a single fluent.
 func boundIn(c task.Comparison) (fluent int, values expr.Interval, ok bool) {
 	e, weight, offset := c.Expr, 1.0, 0.0
@@ -90,19 +107,25 @@ func boundIn(c task.Comparison) (fluent int, values expr.Interval, ok bool) {
 	return e.Index, values, true
 }
 
-func (a *Analysis) boxSite(c *task.Condition, p *Point) *Site {
+// boxIn returns the box, if any, to which a condition confines two fluents.
+func boxIn(c *task.Condition, first, second int) (geom.Box, bool) {
 	x, y := expr.Everywhere(), expr.Everywhere()
 	for _, comparison := range c.Comparisons {
-		if fluent, values, ok := boundIn(comparison); ok && fluent == p.X {
+		if fluent, values, ok := boundIn(comparison); ok && fluent == first {
 			x = x.Intersect(values)
-		} else if ok && fluent == p.Y {
+		} else if ok && fluent == second {
 			y = y.Intersect(values)
 		}
 	}
-	if math.IsInf(x.High-x.Low, 0) || math.IsInf(y.High-y.Low, 0) {
+	box := geom.Box{Min: geom.Point{X: x.Low, Y: y.Low}, Max: geom.Point{X: x.High, Y: y.High}}
+	return box, !math.IsInf(x.High-x.Low, 0) && !math.IsInf(y.High-y.Low, 0)
+}
+
+func (a *Analysis) boxSite(c *task.Condition, p *Point) *Site {
+	box, ok := boxIn(c, p.X, p.Y)
+	if !ok {
 		return nil
 	}
-	box := geom.Box{Min: geom.Point{X: x.Low, Y: y.Low}, Max: geom.Point{X: x.High, Y: y.High}}
 	if a.boxSites[box] == nil {
 		if shape, err := geom.NewRect(box.Min, box.Max); err == nil {
 			a.boxSites[box] = a.siteFor(shape)

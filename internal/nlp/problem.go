@@ -102,6 +102,9 @@ func (p *Problem) IsConstant(t Term) bool { return p.nodes[t].op == expr.Const }
 // Value returns the value of t: at the start, or after Solve at the point reached.
 func (p *Problem) Value(t Term) float64 { return p.nodes[t].value }
 
+// Size returns the typical change in t when one variable moves by its scale.
+func (p *Problem) Size(t Term) float64 { return p.nodes[t].size }
+
 // Minimise sets the objective. Without one, Solve looks for a feasible point near the start.
 func (p *Problem) Minimise(t Term) { p.objective, p.minimising = t, !p.IsConstant(t) }
 

@@ -2,7 +2,6 @@ package refine
 
 import (
 	"math"
-	"slices"
 
 	"github.com/mxplan/mxplan/internal/analysis"
 	"github.com/mxplan/mxplan/internal/expr"
@@ -10,82 +9,6 @@ import (
 	"github.com/mxplan/mxplan/internal/nlp"
 	"github.com/mxplan/mxplan/internal/task"
 )
-
-// check ties a constraint to the stop and the expressions that it came from, for blame.
-type check struct {
-	term     nlp.Term
-	equality bool
-	stop     int
-	sources  [2]*expr.Expr
-}
-
-func (m *model) atLeastZero(t nlp.Term) {
-	m.AtLeastZero(t)
-	m.checks = append(m.checks, check{term: t, stop: m.stop})
-}
-
-func (m *model) zero(t nlp.Term) {
-	m.Zero(t)
-	m.checks = append(m.checks, check{term: t, stop: m.stop, equality: true})
-}
-
-// blame names the source of the checks from the given one on.
-func (m *model) blame(from int, sources ...*expr.Expr) {
-	for i := range m.checks[from:] {
-		copy(m.checks[from+i].sources[:], sources)
-	}
-}
-
-// flaw describes the violations that are left at a point of least violation. The optimiser spreads
-// them over every constraint that stands in the way, so the blame goes to the earliest stop that
-// has a large share and is more than a steering step.
-func (m *model) flaw() *Flaw {
-	flaw, shares := &Flaw{}, make([]float64, len(m.skeleton))
-	fluentsAt := make([][]int, len(m.skeleton))
-	for _, c := range m.checks {
-		v := -m.Value(c.term)
-		if c.equality {
-			v = math.Abs(v)
-		}
-		if v <= feasible {
-			continue
-		}
-		var fluents []int
-		for _, source := range c.sources {
-			if source != nil {
-				fluents, fluentsAt[c.stop] = fluentsIn(source, fluents), fluentsIn(source, fluentsAt[c.stop])
-			}
-		}
-		size := v / m.scaleOf(fluents)
-		if math.IsNaN(size) {
-			size = 1
-		}
-		flaw.Size += size
-		if len(fluents) > 0 {
-			shares[c.stop] += size
-		}
-	}
-	worst := slices.Max(shares)
-	flaw.Stop = slices.IndexFunc(shares, func(share float64) bool { return share >= 0.3*worst })
-	for flaw.Fluents = fluentsAt[flaw.Stop]; flaw.Stop+1 < len(shares) && m.skeleton[flaw.Stop].Op.Steers && m.steersOnly(flaw.Stop); {
-		flaw.Stop++
-		flaw.Fluents = append(flaw.Fluents, fluentsAt[flaw.Stop]...)
-	}
-	if len(flaw.Fluents) == 0 {
-		flaw.Fluents, flaw.Size = m.skeleton[flaw.Stop].Op.Reads, max(flaw.Size, 1e-3)
-	}
-	if slices.ContainsFunc(m.Operators, func(op *analysis.Operator) bool { return op.Leg == nil && len(op.Writes) > 0 }) {
-		m.watched = flaw
-		m.transcribe()
-		m.watched = nil
-	}
-	return flaw
-}
-
-// steersOnly reports whether a stop is not one of a fixed number, as the ticks of a clock are.
-func (m *model) steersOnly(stop int) bool {
-	return !slices.ContainsFunc(m.skeleton[stop].Op.Writes, func(f int) bool { return m.IsGuarded(f) && !m.Continuous[f] })
-}
 
 // require constrains a condition to hold now. Of each choice it takes the alternative that the
 // witness is nearest to.

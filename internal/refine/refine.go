@@ -46,22 +46,6 @@ func (s *Stop) Start() []float64 {
 	return s.Op.Params
 }
 
-// Flaw says why no numbers were found for a skeleton.
-type Flaw struct {
-	// Stop is the one whose conditions are furthest from holding, and Fluents are those that the
-	// unmet conditions read.
-	Stop    int
-	Fluents []int
-	// Blocker, if not nil, is a barrier that cuts the way to the stop.
-	Blocker *analysis.Barrier
-	// Size sums the violations, each in the scale of its fluents.
-	Size float64
-	// First says that the stops before Stop are known to be sound.
-	First bool
-	// Values are the fluents on reaching the stop.
-	Values []float64
-}
-
 // Result is a plan, or the flaw that prevented one, or neither if the cost would be too high.
 type Result struct {
 	Steps []task.Step
@@ -90,6 +74,7 @@ type Refiner struct {
 	state     task.State
 	next      task.State
 	unknowns  []float64
+	fluents   []int
 	model     model
 }
 
@@ -186,7 +171,7 @@ func (r *Refiner) descend(settings nlp.Settings) Result {
 		}
 	}
 	if !best.Found() && best.Flaw == nil {
-		best.Flaw = &Flaw{Stop: m.failedAt, Fluents: r.skeleton[m.failedAt].Op.Reads, Size: 1}
+		best.Flaw = &Flaw{Stop: m.failedAt, Wants: []Want{{Stop: m.failedAt, Fluents: r.skeleton[m.failedAt].Op.Reads}}, Size: 1}
 	}
 	return best
 }

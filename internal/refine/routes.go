@@ -40,7 +40,7 @@ func (r *Refiner) route(run *run) (changed bool, flaw *Flaw) {
 	r.Work += 50 + 30*min(len(run.terrain.obstacles), 40)
 	if !ok {
 		blocker := r.atlas.blocker(run.leg, run.terrain, run.from, []geom.Point{run.to})
-		return false, &Flaw{Stop: run.stop, Blocker: blocker, Size: 1}
+		return false, r.cutOffAt(run.stop, blocker)
 	}
 	corners = r.withCrossings(run, corners)
 	end := run.knots[len(run.knots)-1]

@@ -114,7 +114,7 @@ func (r *Refiner) place(p *analysis.Point) *Flaw {
 		if math.IsInf(next.cost[cheapest(next.cost)], 1) {
 			from := last.samples.points[cheapest(last.cost)]
 			blocker := r.atlas.blocker(run.leg, run.terrain, from, next.samples.points)
-			return &Flaw{Stop: run.stop, Blocker: blocker, Size: 1, First: true}
+			return r.cutOffAt(run.stop, blocker)
 		}
 	}
 	chosen := cheapest(r.stages[len(r.stages)-1].cost)
@@ -158,14 +158,23 @@ func (r *Refiner) walk() Sketch {
 	sketch := Sketch{Sure: true, Priced: true}
 	r.state.CopyFrom(r.Start)
 	check := func(stop int, c task.Comparison, params []float64) {
-		if v := c.Expr.Eval(r.state.Values, params); !c.Accepts(v) && sketch.Flaw == nil {
-			fluents := fluentsIn(c.Expr, nil)
-			if size := math.Abs(v) / r.scaleOf(fluents); size < nearMiss && !r.IsDiscrete(c.Expr, r.skeleton[stop].Op.Action) {
-				sketch.Sure = false
-			} else {
-				sketch.Flaw = &Flaw{Stop: stop, Fluents: fluents, Size: size, First: true, Values: slices.Clone(r.state.Values)}
-			}
+		v := c.Expr.Eval(r.state.Values, params)
+		if c.Accepts(v) {
+			return
 		}
+		r.fluents = fluentsIn(c.Expr, r.fluents[:0])
+		size := math.Abs(v) / r.scaleOf(r.fluents)
+		switch {
+		case size < nearMiss && !r.IsDiscrete(c.Expr, r.skeleton[stop].Op.Action):
+			sketch.Sure = false
+			return
+		case sketch.Flaw == nil:
+			sketch.Flaw = &Flaw{Stop: stop, Wants: []Want{wantOf(stop, c, v)}, Values: slices.Clone(r.state.Values)}
+		}
+		if math.IsNaN(size) {
+			size = 1
+		}
+		sketch.Flaw.Size += nearMiss + size
 	}
 	next := 0
 	for i := range r.skeleton {
@@ -183,7 +192,7 @@ func (r *Refiner) walk() Sketch {
 			r.heedPlainHazards(i, &sketch, check)
 		}
 		for _, visit := range stop.Op.Visits {
-			if at := visit.Point.In(r.state.Values); sketch.Flaw == nil && !r.arrived(visit, i) && !visit.Site.Shape.Contains(at, 1e-7) {
+			if at := visit.Point.In(r.state.Values); !r.arrived(visit, i) && !visit.Site.Shape.Contains(at, 1e-7) {
 				return r.stranded(visit, i)
 			}
 		}
@@ -196,13 +205,14 @@ func (r *Refiner) walk() Sketch {
 		}
 		analysis.Apply(stop.Op.Effects, stop.Op.Params, r.state)
 		r.heedPlainHazards(i, &sketch, check)
-		if sketch.Flaw != nil {
-			return Sketch{Flaw: sketch.Flaw}
-		}
 	}
 	r.Work += 15 * len(r.skeleton)
-	if sketch.Cost = r.Task.Cost.Eval(r.state.Values, nil); math.IsNaN(sketch.Cost) {
-		return Sketch{}
+	sketch.Cost = r.Task.Cost.Eval(r.state.Values, nil)
+	if flaw := sketch.Flaw; flaw != nil {
+		flaw.Priced, flaw.Cost = !math.IsNaN(sketch.Cost), sketch.Cost
+	}
+	if sketch.Flaw != nil || math.IsNaN(sketch.Cost) {
+		return Sketch{Flaw: sketch.Flaw, Travel: sketch.Travel}
 	}
 	return sketch
 }
@@ -228,10 +238,9 @@ func (r *Refiner) stranded(visit analysis.Visit, stop int) Sketch {
 			break
 		}
 	}
-	gap := visit.Point.In(r.state.Values)
-	size := gap.Distance(visit.Site.Shape.Nearest(gap)) / r.Length
-	fluents := []int{visit.Point.X, visit.Point.Y}
-	return Sketch{Flaw: &Flaw{Stop: stop, Fluents: fluents, Size: size, First: true, Values: slices.Clone(r.state.Values)}}
+	flaw := r.cutOffAt(stop, nil)
+	flaw.Wants, flaw.Values = []Want{{Stop: stop, Fluents: []int{visit.Point.X, visit.Point.Y}}}, slices.Clone(r.state.Values)
+	return Sketch{Flaw: flaw}
 }
 
 // remember notes where a stop's first visit is being made.

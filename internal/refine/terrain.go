@@ -15,6 +15,7 @@ type terrain struct {
 	barriers  []*analysis.Barrier
 	obstacles []*geom.Shape
 	fences    [][]*geom.Shape
+	symmetric bool
 	space     *route.Map
 	router    *route.Router
 	ports     map[*samples][]*route.Port
@@ -78,7 +79,7 @@ func (a *atlas) terrainOf(leg *analysis.Leg, barriers []*analysis.Barrier) *terr
 		clear(a.terrains)
 		a.alike, a.stored = nil, 0
 	}
-	t := &terrain{barriers: slices.Clone(barriers)}
+	t := &terrain{barriers: slices.Clone(barriers), symmetric: leg.Gauge == nil}
 	seen := map[*geom.Shape]bool{}
 	for _, b := range barriers {
 		t.fences = append(t.fences, b.Fences...)
@@ -186,7 +187,17 @@ func (a *atlas) table(t *terrain, from, to *samples) []float64 {
 		clear(t.tables)
 		a.stored = 0
 	}
-	costs = t.router.Table(t.portsOf(from), t.portsOf(to))
+	if back := t.tables[[2]*samples{to, from}]; back != nil && t.symmetric {
+		costs = make([]float64, len(back))
+		for i := range from.points {
+			for j := range to.points {
+				costs[i*len(to.points)+j] = back[j*len(from.points)+i]
+			}
+		}
+	} else {
+		costs = t.router.Table(t.portsOf(from), t.portsOf(to))
+		a.refiner.Work += len(costs) * (2 + min(len(t.obstacles), 40))
+	}
 	for j, p := range to.points {
 		if !t.space.Free(p) {
 			for i, start := range from.points {
@@ -198,7 +209,6 @@ func (a *atlas) table(t *terrain, from, to *samples) []float64 {
 	}
 	t.tables[key] = costs
 	a.stored += len(costs)
-	a.refiner.Work += len(costs) * (2 + min(len(t.obstacles), 40))
 	return costs
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/analysis"
-	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/refine"
 	"github.com/mxplan/mxplan/internal/task"
 )
@@ -23,6 +22,8 @@ type Editor struct {
 	random *rand.Rand
 	// fresh marks the stops that this edit put in or moved, which the repair must not drop.
 	fresh []bool
+	// loaded is the length of the skeleton before the edit.
+	loaded int
 	// noise is the size of the random term in the price of an insertion, and dropping the chance
 	// that the repair drops a stop rather than provide for it.
 	noise, dropping float64
@@ -36,6 +37,7 @@ type Editor struct {
 	wanted   []literalSet
 	ever     task.FactSet
 	tracks   []track
+	supplies []supply
 	missing  []literal
 	scratch  task.State
 	blockEnd []int
@@ -59,7 +61,7 @@ func (e *Editor) Load(s refine.Skeleton) {
 	e.fresh = slices.Grow(e.fresh[:0], len(s))[:len(s)]
 	clear(e.fresh)
 	e.touch(same)
-	e.Work += len(s)
+	e.Work, e.loaded = e.Work+len(s), len(s)
 }
 
 // Build makes a skeleton from nothing but a goal. Boldness, from 0 to 1, is how far it may stray
@@ -137,10 +139,9 @@ func (e *Editor) wantedAt(at int) literalSet {
 	return e.wanted[at]
 }
 
-// findWanted fills in e.wanted from the end back to a place.
-func (e *Editor) findWanted(from int) {
+func (e *Editor) findWanted() {
 	clear(e.wantedAt(len(e.Stops)))
-	for at := len(e.Stops) - 1; at >= from; at-- {
+	for at := len(e.Stops) - 1; at >= 0; at-- {
 		wanted, op := e.wanted[at], e.Stops[at].Op
 		copy(wanted, e.wanted[at+1])
 		for _, l := range e.gives[op.ID] {
@@ -149,62 +150,4 @@ func (e *Editor) findWanted(from int) {
 		wanted.addNeeds(&op.Pre, e.stateAt(at).Facts)
 		e.Work += 2 + len(wanted)/32
 	}
-}
-
-// track gives, for each place, where a point was last visited and where it is visited next.
-type track struct {
-	current    bool
-	last, next []geom.Point
-	// ends is the first place after which the point is visited no more.
-	ends int
-}
-
-func placeOf(stop *refine.Stop, p *analysis.Point) (geom.Point, bool) {
-	for i, visit := range stop.Op.Visits {
-		if visit.Point == p && i == 0 && stop.Placed {
-			return stop.Place, true
-		} else if visit.Point == p {
-			return visit.Site.Centre, true
-		}
-	}
-	return geom.Point{}, false
-}
-
-func (e *Editor) trackOf(p *analysis.Point) *track {
-	t, n := &e.tracks[p.ID], len(e.Stops)
-	if t.current {
-		return t
-	}
-	t.current, t.ends = true, 0
-	t.last, t.next = slices.Grow(t.last[:0], n)[:n], slices.Grow(t.next[:0], n)[:n]
-	at := p.In(e.Start.Values)
-	for i := range e.Stops {
-		t.last[i] = at
-		if place, ok := placeOf(&e.Stops[i], p); ok {
-			for ; t.ends <= i; t.ends++ {
-				t.next[t.ends] = place
-			}
-			at = place
-		}
-	}
-	e.Work += n
-	return t
-}
-
-// detour estimates the route that a visit at a place would add, and where it would be made.
-func (t *track) detour(site *analysis.Site, at int) (float64, geom.Point) {
-	way := geom.Segment{A: t.last[at], B: t.last[at]}
-	if at < t.ends {
-		way.B = t.next[at]
-	}
-	nearest := way.Nearest(site.Centre)
-	gap := nearest.Distance(site.Centre)
-	if !(gap > site.Radius) {
-		return 0, nearest
-	}
-	place := site.Centre.Lerp(nearest, site.Radius/gap)
-	if at >= t.ends {
-		return gap - site.Radius, place
-	}
-	return way.A.Distance(place) + place.Distance(way.B) - way.A.Distance(way.B), place
 }

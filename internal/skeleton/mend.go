@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/analysis"
-	"github.com/mxplan/mxplan/internal/refine"
 	"github.com/mxplan/mxplan/internal/task"
 )
 
@@ -160,80 +159,6 @@ func (e *Editor) provideCount(c task.Comparison, at int) int {
 
 // maxRepeats caps the copies of one stop that are inserted at once.
 const maxRepeats = 20000
-
-// insertBest inserts the cheapest of the operators at its cheapest place between two, both
-// included. It returns the place, or -1 if none will do.
-func (e *Editor) insertBest(candidates []*analysis.Operator, from, to int) int {
-	e.findWanted(from)
-	for i := range e.tracks {
-		e.tracks[i].current = false
-	}
-	e.ever = append(e.ever[:0], e.stateAt(from).Facts...)
-	for at := from; at < to && len(candidates) > 4; at++ {
-		for _, f := range e.Stops[at].Op.Add {
-			e.ever.Add(f)
-		}
-	}
-	var best refine.Stop
-	place, least := -1, math.Inf(1)
-	// Operators whose needs are met somewhere go first, so that the others can mostly be skipped.
-	for _, ready := range [2]bool{true, false} {
-		for _, op := range candidates {
-			lacking := 0.0
-			for _, f := range op.Pre.True {
-				if len(candidates) > 4 && !e.ever.Has(f) {
-					lacking += e.toll[holding(f)]
-				}
-			}
-			base := e.price[op.ID] + e.noise*e.random.Float64()
-			if len(e.shunned) > 0 {
-				base += e.shunned[op]
-			}
-			if ready != (lacking == 0) || base+lacking >= least {
-				continue
-			}
-			e.Work += 3 * (to - from + 1)
-			for at := to; at >= from; at-- {
-				if stop, price := e.tryAt(op, at, least-base); base+price < least {
-					best, place, least = stop, at, base+price
-				}
-			}
-		}
-	}
-	if place >= 0 {
-		if best.Placed {
-			best.Place = best.Op.Visits[0].Site.Shape.Nearest(best.Place)
-		}
-		e.insert(place, best)
-	}
-	return place
-}
-
-// tryAt prices an operator at a place: its detour, what it lacks there, and what it takes from
-// later stops. It may stop adding once the price reaches the limit.
-func (e *Editor) tryAt(op *analysis.Operator, at int, limit float64) (refine.Stop, float64) {
-	stop, price := refine.Stop{Op: op}, 0.0
-	if len(op.Visits) > 0 {
-		price, stop.Place = e.trackOf(op.Visits[0].Point).detour(op.Visits[0].Site, at)
-		if stop.Placed = !math.IsNaN(stop.Place.X + stop.Place.Y); price >= limit {
-			return stop, price
-		}
-		if !op.ChangesFacts && (e.Stops[at].Op == op || at > 0 && e.Stops[at-1].Op == op) {
-			price += e.Length // next to itself it would most likely do nothing
-		}
-	}
-	state := e.states[at]
-	price += e.tollOf(e.needs[op.ID], state.Facts)
-	for _, l := range e.gives[op.ID] {
-		if lost := l.negated(); e.wanted[at].has(lost) && lost.in(state.Facts) {
-			price += min(e.toll[lost], 100*e.Length)
-		}
-	}
-	if failedCount(op, state) >= 0 || len(op.Pre.Choices) > 0 && !analysis.Permits(&op.Pre, state.Facts) {
-		price += e.Length
-	}
-	return stop, price + e.noise*e.random.Float64()
-}
 
 // prune drops each stop that provides nothing that a later one needs, and has no other effect.
 func (e *Editor) prune() {

@@ -23,6 +23,17 @@ func (e *Editor) Perturb() bool {
 	return false
 }
 
+// PerturbNear removes a few stops up to the given one, and lets the repair find them other places.
+func (e *Editor) PerturbNear(at int) bool {
+	if e.chance(0.5) {
+		return e.Perturb()
+	}
+	e.noise, e.dropping = e.Length*pick(e, []float64{0.1, 0.5, 2}), 1
+	to := min(at+1, e.movable())
+	e.remove(max(0, to-e.few(4)), to)
+	return e.mend(e.allowance())
+}
+
 // Without removes one stop, and reports whether the rest is valid with nothing added.
 func (e *Editor) Without(at int) bool {
 	e.remove(at, at+1)

@@ -12,7 +12,10 @@ import (
 
 // Remedy makes one random change that could cure a flaw in the numbers, and mends the logic.
 func (e *Editor) Remedy(flaw *refine.Flaw) bool {
-	e.noise, e.dropping = e.Length*pick(e, []float64{0.01, 0.1, 0.5}), 0
+	e.noise, e.dropping = e.Length*pick(e, []float64{0.01, 0.1, 0.5}), pick(e, []float64{0, 1})
+	for i := range e.Stops {
+		e.fresh[i] = len(e.Stops[i].Op.Visits) > 0 || slices.ContainsFunc(e.Stops[i].Op.Writes, e.IsGuarded)
+	}
 	at := flaw.Stop
 	stop := &e.Stops[at]
 	switch {
@@ -22,7 +25,7 @@ func (e *Editor) Remedy(flaw *refine.Flaw) bool {
 		}
 	case len(stop.Op.Approach) > 1 && e.chance(0.1):
 		e.toggleLeg(at)
-	case len(flaw.Fluents) > 0 && e.chance(0.9) && e.addWriter(flaw):
+	case len(flaw.Wants) > 0 && e.chance(0.9) && e.addWriter(flaw):
 	case stop.Op.IsGoal():
 		if len(e.Goals) == 1 {
 			return false
@@ -30,16 +33,18 @@ func (e *Editor) Remedy(flaw *refine.Flaw) bool {
 		e.remove(at, at+1)
 		e.insert(at, refine.Stop{Op: pick(e, e.Goals)})
 	default:
-		if len(flaw.Fluents) == 0 {
+		if len(flaw.Wants) == 0 {
 			e.shunned[stop.Op] += e.Length
 		}
 		e.remove(at, at+1)
 		e.noise, e.dropping = e.Length, 0.5
+		clear(e.fresh)
 	}
 	return e.mend(e.allowance())
 }
 
-func (e *Editor) allowance() int { return 30 + len(e.Stops)/2 }
+// allowance is the number of repairs after which an edit is more likely going round in circles.
+func (e *Editor) allowance() int { return 10 + 3*max(e.loaded-len(e.Stops), 0) + len(e.Stops)/4 }
 
 func (e *Editor) passBlocker(b *analysis.Barrier, at int) bool {
 	stop := &e.Stops[at]
@@ -66,8 +71,12 @@ func (e *Editor) toggleLeg(at int) {
 
 // addWriter inserts an operator that changes a fluent which the flaw names.
 func (e *Editor) addWriter(flaw *refine.Flaw) bool {
-	at := flaw.Stop
-	candidates := e.writersOf(flaw.Fluents, at)
+	want := pick(e, flaw.Wants)
+	if e.chance(0.3) {
+		want = flaw.Wants[len(flaw.Wants)-1]
+	}
+	at := want.Stop
+	candidates := e.writersOf(want)
 	if len(candidates) == 0 {
 		return false
 	}
@@ -76,40 +85,43 @@ func (e *Editor) addWriter(flaw *refine.Flaw) bool {
 	switch {
 	case len(op.Visits) > 0:
 		from := at
-		for from > 0 && !overwrites(e.Stops[from-1].Op, flaw.Fluents) {
+		for from > 0 && !overwrites(e.Stops[from-1].Op, want.Fluents) {
 			from--
 		}
 		// The later half of the way is likelier to leave enough for the rest of it.
 		from += e.random.IntN((at-from)*2/3 + 1)
 		candidates = slices.DeleteFunc(candidates, func(other *analysis.Operator) bool { return len(other.Visits) == 0 })
 		return e.insertBest(candidates, from, at) >= 0
-	case op.Leg != nil || op.ChangesFacts:
-		return e.insertBest([]*analysis.Operator{op}, max(0, at-e.random.IntN(2)*e.random.IntN(4)), at) >= 0
+	case op.Leg != nil || op.ChangesFacts || !analysis.Permits(&op.Pre, e.stateAt(at).Facts):
+		return e.insertBest([]*analysis.Operator{op}, e.random.IntN(2)*at, at) >= 0
 	case e.Stops[at].Op != op && e.occurrences(e.Stops[at].Op) > 3 && e.chance(0.5):
 		e.insertBeforeEach(op, e.Stops[at].Op)
+	case e.Stops[at].Op.Steers && !slices.Contains(candidates, e.Stops[at].Op):
+		e.insert(at, slices.Repeat([]refine.Stop{{Op: op}}, e.few(4))...)
 	default:
-		e.steer(e.cycleFor(op, candidates), flaw)
+		e.steer(e.cycleFor(op, candidates), at, flaw.Values)
 	}
 	return true
 }
 
 // writersOf lists the operators that change the fluents, or what such changes read. A leg that is
 // laid out before the stop anyway is seldom worth adding.
-func (e *Editor) writersOf(fluents []int, at int) []*analysis.Operator {
+func (e *Editor) writersOf(want refine.Want) []*analysis.Operator {
+	fluents, at := want.Fluents, want.Stop
 	var found []*analysis.Operator
 	facts := e.stateAt(at).Facts
 	add := func(fluents []int) {
 		for _, f := range fluents {
 			for _, op := range e.writers[f] {
 				laidOut := op.Leg != nil && slices.Contains(e.Stops[at].Op.Approach, op.Leg) && analysis.Permits(&op.Pre, facts)
-				if !laidOut || e.chance(0.05) {
+				if (!laidOut || e.chance(0.05)) && want.Helps(f, e.Shifts(op, f)) {
 					found = append(found, op)
 				}
 			}
 		}
 	}
 	add(fluents)
-	if len(found) == 0 || e.chance(0.25) {
+	if len(found) == 0 || e.chance(0.15) {
 		for _, f := range fluents {
 			if len(e.writers[f]) > 0 {
 				add(pick(e, e.writers[f]).Reads)
@@ -167,13 +179,12 @@ func (e *Editor) cycleFor(op *analysis.Operator, candidates []*analysis.Operator
 }
 
 // steer inserts enough rounds of some controls before the flawed stop to bring it within reach.
-func (e *Editor) steer(cycle []*analysis.Operator, flaw *refine.Flaw) {
-	at := flaw.Stop
+func (e *Editor) steer(cycle []*analysis.Operator, at int, values []float64) {
 	from := at
 	for from > 0 && slices.Contains(cycle, e.Stops[from-1].Op) {
 		from--
 	}
-	rounds := e.roundsToReach(cycle, flaw.Values, &e.Stops[at].Op.Pre)
+	rounds := e.roundsToReach(cycle, values, &e.Stops[at].Op.Pre)
 	if rounds > 1 {
 		rounds += e.random.IntN(rounds/2 + 2)
 	}

@@ -64,7 +64,7 @@ func (p *planner) adopt(steps []task.Step) {
 	w := p.workers[0]
 	p.offer(steps, w.refiner.Replay(steps))
 	if p.options.Effort != engine.FirstPlan && w.editor.Recover(steps) {
-		w.cure(p.ctx, math.MaxInt)
+		w.cure(p.ctx, 10)
 		p.publish(w.best)
 	}
 }
@@ -73,11 +73,11 @@ func (p *planner) adopt(steps []task.Step) {
 // only cut short by the context, so that a large task gets at least one.
 func (p *planner) construct(ctx context.Context, allowance int) bool {
 	w := p.workers[0]
-	for until := w.work() + allowance; w.work() < until && ctx.Err() == nil && !p.best.found(); w.annealer.tries++ {
-		boldness := min(0.05*float64(w.annealer.tries), 1) * w.random.Float64()
+	for until := w.work() + allowance; w.work() < until && ctx.Err() == nil && !p.best.found(); p.builds++ {
+		boldness := min(0.05*float64(p.builds), 1) * w.random.Float64()
 		w.editor.Work += 1000
 		if w.editor.Build(boldness) {
-			w.cure(ctx, 6+w.annealer.tries/2)
+			w.cure(ctx, min(6+p.builds/2, 50))
 			if p.publish(w.best); !p.best.found() {
 				w.best = noCandidate()
 			}
@@ -86,34 +86,64 @@ func (p *planner) construct(ctx context.Context, allowance int) bool {
 	return p.best.found()
 }
 
-// cure applies remedies to the editor's skeleton until it has a plan, or until a number of them
-// in a row bring that no nearer.
+// cure changes the editor's skeleton until it has a plan, or until a number of changes in a row
+// bring that no nearer. Where sketches are cheap it also reorders stops, and can afford more tries.
 func (w *worker) cure(ctx context.Context, patience int) {
-	_, flaw := w.judge(math.Inf(1))
-	stops := slices.Clone(w.editor.Stops)
-	for failures := 0; flaw != nil && failures < min(patience, 50) && ctx.Err() == nil; {
-		failures++
-		w.editor.Load(stops)
-		if !w.editor.Remedy(flaw) {
+	e := w.editor
+	flaw := w.diagnose(0)
+	stops := slices.Clone(e.Stops)
+	for failures := 0; flaw != nil && failures < 30*patience && ctx.Err() == nil; {
+		if failures++; !flaw.Priced {
+			failures += 29
+		}
+		e.Load(stops)
+		if reorder := flaw.Priced && w.random.IntN(40) < failures-3; reorder && !e.PerturbNear(flaw.Stop) || !reorder && !e.Remedy(flaw) {
 			continue
 		}
-		_, next := w.judge(math.Inf(1))
-		if next == nil || isNearer(next, len(w.editor.Stops), flaw, len(stops)) {
+		next := w.diagnose(len(e.Stops) - flaw.Unreached)
+		switch {
+		case next == nil && !w.hasProspect():
+			continue
+		case next != nil && next.Priced && !flaw.Priced && flaw.Size < math.MaxFloat32:
+			continue // back to a skeleton with nothing to optimise
+		case next == nil || next.Unreached < flaw.Unreached:
 			failures = 0
-		} else if next.Size > 1.01*flaw.Size || next.Blocker == nil && w.random.IntN(3) > 0 {
+		case flaw.Priced && !next.Priced && next.Size < math.MaxFloat32:
+		case next.Unreached > flaw.Unreached:
+			// What was just inserted may have needs of its own, which are worth meeting.
+			if len(e.Stops)-next.Unreached < len(stops)-flaw.Unreached-3 || w.random.IntN(2) == 0 {
+				continue
+			}
+		case next.Size < flaw.Size-min(0.02*flaw.Size, 0.1):
+			failures = 0
+		case next.Size > 1.01*flaw.Size || next.Priced && next.Size > flaw.Size:
+			continue
+		case next.Size >= flaw.Size && next.Blocker == nil && len(e.Stops) > len(stops) && w.random.IntN(3) > 0:
 			continue
 		}
-		stops, flaw = append(stops[:0], w.editor.Stops...), next
+		stops, flaw = append(stops[:0], e.Stops...), next
 	}
 	w.refineShortlist(0)
 }
 
-// isNearer reports whether one flaw leaves less to do than another: fewer stops after it, if the
-// stops before it are sound, or else a smaller violation.
-func isNearer(flaw *refine.Flaw, stops int, other *refine.Flaw, otherStops int) bool {
-	after, otherAfter := stops-flaw.Stop, otherStops-other.Stop
-	if flaw.First && other.First && after != otherAfter {
-		return after < otherAfter
+// diagnose finds the flaw of the editor's skeleton, probably at or after the given stop. A sketch
+// weighs all flaws at once; without one, the first must be sought prefix by prefix.
+func (w *worker) diagnose(from int) *refine.Flaw {
+	stops := w.editor.Stops
+	if from > 0 && from < len(stops) {
+		if sketch := w.refiner.Sketch(stops); sketch.Flaw == nil && !sketch.Priced {
+			if flaw := w.refiner.Diagnose(stops, from); flaw != nil {
+				return flaw
+			}
+		}
 	}
-	return flaw.Size < 0.98*other.Size || other.First && !flaw.First
+	_, flaw := w.judge(math.Inf(1))
+	if flaw != nil && !flaw.Priced && flaw.Unreached == 0 {
+		if flaw = w.refiner.Diagnose(stops, 0); flaw == nil {
+			_, flaw = w.judge(math.Inf(1))
+		}
+	}
+	return flaw
 }
+
+func (w *worker) hasProspect() bool { return w.best.found() || len(w.shortlist) > 0 }

@@ -12,6 +12,11 @@ import (
 // annealer is the state of a worker's simulated annealing, which cools in cycles of growing length.
 type annealer struct {
 	current candidate
+	// A current skeleton may have a flaw, whose size counts against it at the rate of penalty.
+	flaw    *refine.Flaw
+	penalty float64
+	// flawed counts the tries that ended in a flaw.
+	flawed int
 	// tries counts the skeletons drawn in all, and age those of this cycle.
 	tries, age, cycle int
 }
@@ -74,8 +79,9 @@ func (p *planner) progress() progress {
 
 // patience is the number of fruitless tries after which the plan counts as settled.
 func (p *planner) patience() int {
-	n := size(p.best.stops)
-	return 40 + 20*n*n
+	n, a := size(p.best.stops), &p.workers[0].annealer
+	// The more skeletons have flaws, the fewer the ways from one good plan to another.
+	return (60 + 7*n*n) * (1 + a.tries + 30*a.flawed) / (1 + a.tries)
 }
 
 // size counts the decisions in a skeleton. Steering steps count for less, being much alike.
@@ -101,32 +107,54 @@ func (w *worker) anneal(best candidate, work, tries int) {
 		if a.age >= a.cycle {
 			w.refineShortlist(work / 4)
 			a.age, a.cycle = 0, max(a.cycle*5/4, 15*size(w.best.stops))
-			a.current = candidate{stops: slices.Clone(w.best.stops), score: w.best.score}
+			a.current, a.flaw = candidate{stops: slices.Clone(w.best.stops), score: w.best.score}, nil
 		}
 		a.tries, a.age = a.tries+1, a.age+1
 		// The temperature starts at a share of one stop's cost, and falls a hundredfold.
-		temperature := 0.3 * math.Abs(a.current.score) / float64(size(a.current.stops)) * math.Pow(0.01, float64(a.age)/float64(a.cycle))
-		threshold := a.current.score + temperature*w.random.ExpFloat64()
-		if score := w.try(threshold); score <= threshold {
-			a.current.stops, a.current.score = append(a.current.stops[:0], w.editor.Stops...), score
+		stopCost := math.Abs(w.best.score) / float64(size(a.current.stops))
+		temperature := 0.3 * stopCost * math.Pow(0.01, float64(a.age)/float64(a.cycle))
+		// The penalty settles where the search is in flawed skeletons a third of the time.
+		if a.penalty = min(max(a.penalty*0.99, stopCost), 100*stopCost); a.flaw != nil {
+			a.penalty *= 1.03
+		}
+		threshold := a.penalised(a.current.score, a.flaw) + temperature*w.random.ExpFloat64()
+		score, flaw := w.try(threshold)
+		if flaw != nil {
+			a.flawed++
+		}
+		if a.penalised(score, flaw) <= threshold {
+			a.current.stops, a.current.score, a.flaw = append(a.current.stops[:0], w.editor.Stops...), score, flaw
 		}
 	}
 	w.refineShortlist(work / 2)
 }
 
-// try changes the current skeleton at random, cures a few flaws, and scores the result.
-func (w *worker) try(threshold float64) float64 {
-	e := w.editor
-	e.Work += 50
-	e.Load(w.annealer.current.stops)
-	if !w.toggleBarriers() && !e.Perturb() {
-		return math.Inf(1)
-	}
-	score, flaw := w.judge(threshold)
-	for remedies := 0; flaw != nil && (flaw.First && remedies < 5 || remedies < 1) && e.Remedy(flaw); remedies++ {
-		score, flaw = w.judge(threshold)
+func (a *annealer) penalised(score float64, flaw *refine.Flaw) float64 {
+	if flaw != nil && flaw.Priced {
+		return flaw.Cost + a.penalty*flaw.Size
 	}
 	return score
+}
+
+// try changes the current skeleton at random, cures a few flaws, and scores the result.
+func (w *worker) try(threshold float64) (float64, *refine.Flaw) {
+	e, a := w.editor, &w.annealer
+	e.Work += 50
+	e.Load(a.current.stops)
+	if curing := a.flaw != nil && w.random.IntN(4) == 0; curing && !e.Remedy(a.flaw) || !curing && !w.toggleBarriers() && !e.Perturb() {
+		return math.Inf(1), nil
+	}
+	score, flaw := w.judge(threshold)
+	for remedies := 0; flaw != nil && (remedies < 1 || remedies < 4 && flaw.Unreached > 0); remedies++ {
+		if flaw.Priced && (flaw.Cost > threshold || a.penalised(score, flaw) <= threshold) {
+			break
+		}
+		if !e.Remedy(flaw) {
+			return math.Inf(1), nil
+		}
+		score, flaw = w.judge(threshold)
+	}
+	return score, flaw
 }
 
 // toggleBarriers at times changes which barriers one stop's approach crosses.

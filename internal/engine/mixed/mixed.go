@@ -32,6 +32,8 @@ type planner struct {
 	best    candidate
 	cost    float64
 	outcome engine.Outcome
+	// builds counts the skeletons built from nothing.
+	builds int
 }
 
 // Plan is an engine.Engine. It leaves a task with no real parameters to package forward.

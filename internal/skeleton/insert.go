@@ -1,0 +1,225 @@
+package skeleton
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/analysis"
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/refine"
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// insertBest inserts the cheapest of the operators at its cheapest place between two, both
+// included. It returns the place, or -1 if none will do.
+func (e *Editor) insertBest(candidates []*analysis.Operator, from, to int) int {
+	e.findWanted()
+	for i := range e.tracks {
+		e.tracks[i].current = false
+	}
+	e.supplies, e.ever = e.supplies[:0], append(e.ever[:0], e.Start.Facts...)
+	for at := range to {
+		for _, f := range e.Stops[at].Op.Add {
+			e.ever.Add(f)
+		}
+	}
+	var best refine.Stop
+	place, least := -1, math.Inf(1)
+	// Operators whose needs are met somewhere go first, so that the others can mostly be skipped.
+	for _, ready := range [2]bool{true, false} {
+		for _, op := range candidates {
+			lacking := e.neverMet(op)
+			if ready != (lacking == 0) {
+				continue
+			}
+			base := e.price[op.ID] + e.noise*e.random.Float64()
+			if len(e.shunned) > 0 {
+				base += e.shunned[op]
+			}
+			if base+lacking >= least {
+				continue
+			}
+			e.Work += 4 * (to - from + 1)
+			for at := to; at >= from; at-- {
+				if stop, price := e.tryAt(op, at, least-base); base+price < least {
+					best, place, least = stop, at, base+price
+				}
+			}
+		}
+	}
+	if place >= 0 {
+		if best.Placed {
+			best.Place = best.Op.Visits[0].Site.Shape.Nearest(best.Place)
+		}
+		e.insert(place, best)
+	}
+	return place
+}
+
+// neverMet sums the tolls of the facts that an operator needs and that have not held so far.
+func (e *Editor) neverMet(op *analysis.Operator) float64 {
+	toll := 0.0
+	for _, f := range op.Pre.True {
+		if !e.ever.Has(f) {
+			toll += e.toll[holding(f)]
+		}
+	}
+	return toll
+}
+
+// tryAt prices an operator at a place: its detour, what it lacks there, and what it takes from
+// later stops. It may stop adding once the price reaches the limit.
+func (e *Editor) tryAt(op *analysis.Operator, at int, limit float64) (refine.Stop, float64) {
+	stop, price := refine.Stop{Op: op}, 0.0
+	if len(op.Visits) > 0 {
+		price, stop.Place = e.trackOf(op.Visits[0].Point).detour(op.Visits[0].Site, at)
+		if stop.Placed = !math.IsNaN(stop.Place.X + stop.Place.Y); price >= limit {
+			return stop, price
+		}
+		if !op.ChangesFacts && (e.Stops[at].Op == op || at > 0 && e.Stops[at-1].Op == op) {
+			price += e.Length // next to itself it would most likely do nothing
+		}
+	}
+	state := e.states[at]
+	for _, l := range e.needs[op.ID] {
+		if !l.in(state.Facts) {
+			price += e.supplyOf(l, at)
+		}
+	}
+	price += e.harm(op, at)
+	if failedCount(op, state) >= 0 || len(op.Pre.Choices) > 0 && !analysis.Permits(&op.Pre, state.Facts) {
+		price += e.Length
+	}
+	return stop, price + e.noise*e.random.Float64()
+}
+
+// harm prices what an operator at a place would take from later stops.
+func (e *Editor) harm(op *analysis.Operator, at int) float64 {
+	price := 0.0
+	for _, l := range e.gives[op.ID] {
+		if lost := l.negated(); e.wanted[at].has(lost) && lost.in(e.states[at].Facts) {
+			price += min(2*e.toll[lost], 100*e.Length)
+		}
+	}
+	return price
+}
+
+// supply holds the price of providing a literal by each place.
+type supply struct {
+	literal literal
+	prices  []float64
+}
+
+// supplyOf looks one insertion ahead, so that a delivery is placed with its pick-up in mind. A
+// literal that no single insertion provides is dear, lest the repair go round in circles.
+func (e *Editor) supplyOf(l literal, at int) float64 {
+	i := slices.IndexFunc(e.supplies, func(s supply) bool { return s.literal == l })
+	if i < 0 {
+		if i = len(e.supplies); i >= 32 {
+			return e.dear(l)
+		}
+		e.supplies = slices.Grow(e.supplies, 1)[:i+1]
+		e.findSupply(&e.supplies[i], l, at)
+	} else if at >= len(e.supplies[i].prices) {
+		e.findSupply(&e.supplies[i], l, at)
+	}
+	return e.supplies[i].prices[at]
+}
+
+func (e *Editor) dear(l literal) float64 { return 2*e.toll[l] + 4*e.Length }
+
+func (e *Editor) findSupply(s *supply, l literal, last int) {
+	s.literal, s.prices = l, s.prices[:0]
+	for range last + 1 {
+		s.prices = append(s.prices, e.dear(l))
+	}
+	for _, op := range e.providers[l] {
+		if e.neverMet(op) > 0 {
+			continue
+		}
+		e.Work += 2 * last
+		for at := range s.prices {
+			if facts := e.states[at].Facts; !meets(e.needs[op.ID], facts) {
+				continue
+			}
+			price := e.price[op.ID] + e.harm(op, at)
+			if len(op.Visits) > 0 {
+				detour, _ := e.trackOf(op.Visits[0].Point).detour(op.Visits[0].Site, at)
+				price += detour
+			}
+			s.prices[at] = min(s.prices[at], price)
+		}
+	}
+	for at := 1; at <= last; at++ {
+		if !slices.Contains(e.gives[e.Stops[at-1].Op.ID], l.negated()) {
+			s.prices[at] = min(s.prices[at], s.prices[at-1])
+		}
+	}
+}
+
+func meets(needs []literal, facts task.FactSet) bool {
+	for _, l := range needs {
+		if !l.in(facts) {
+			return false
+		}
+	}
+	return true
+}
+
+// track gives, for each place, where a point was last visited and where it is visited next.
+type track struct {
+	current    bool
+	last, next []geom.Point
+	// ends is the first place after which the point is visited no more.
+	ends int
+}
+
+func placeOf(stop *refine.Stop, p *analysis.Point) (geom.Point, bool) {
+	for i, visit := range stop.Op.Visits {
+		if visit.Point == p && i == 0 && stop.Placed {
+			return stop.Place, true
+		} else if visit.Point == p {
+			return visit.Site.Centre, true
+		}
+	}
+	return geom.Point{}, false
+}
+
+func (e *Editor) trackOf(p *analysis.Point) *track {
+	t, n := &e.tracks[p.ID], len(e.Stops)
+	if t.current {
+		return t
+	}
+	t.current, t.ends = true, 0
+	t.last, t.next = slices.Grow(t.last[:0], n)[:n], slices.Grow(t.next[:0], n)[:n]
+	at := p.In(e.Start.Values)
+	for i := range e.Stops {
+		t.last[i] = at
+		if place, ok := placeOf(&e.Stops[i], p); ok {
+			for ; t.ends <= i; t.ends++ {
+				t.next[t.ends] = place
+			}
+			at = place
+		}
+	}
+	e.Work += n
+	return t
+}
+
+// detour estimates the route that a visit at a place would add, and where it would be made.
+func (t *track) detour(site *analysis.Site, at int) (float64, geom.Point) {
+	way := geom.Segment{A: t.last[at], B: t.last[at]}
+	if at < t.ends {
+		way.B = t.next[at]
+	}
+	nearest := way.Nearest(site.Centre)
+	gap := nearest.Distance(site.Centre)
+	if !(gap > site.Radius) {
+		return 0, nearest
+	}
+	place := site.Centre.Lerp(nearest, site.Radius/gap)
+	if at >= t.ends {
+		return gap - site.Radius, place
+	}
+	return way.A.Distance(place) + place.Distance(way.B) - way.A.Distance(way.B), place
+}
