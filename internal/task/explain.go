@@ -117,6 +117,8 @@ type provider struct {
 	binding    []pddl.ObjectID
 	conditions []*pddl.Formula
 	faults     int
+	// passing is set when a later phase undoes the effect.
+	passing bool
 }
 
 func (x *explainer) explainAtom(symbol int, objects []pddl.ObjectID, truth bool) {
@@ -133,13 +135,13 @@ func (x *explainer) explainAtom(symbol int, objects []pddl.ObjectID, truth bool)
 		for _, phase := range r.schema.Phases {
 			conditions = conjuncts(conditions, phase.Condition)
 		}
-		for _, phase := range r.schema.Phases {
+		for i, phase := range r.schema.Phases {
 			eachLiteral(phase.Effects, r.variables, conditions, func(e *pddl.Effect, variables []*pddl.Variable, conditions []*pddl.Formula) {
 				if e.Atom.Symbol != symbol || (e.Kind == pddl.Add) != truth {
 					return
 				}
 				if free, fits := x.unify(e.Atom, objects, variables); fits {
-					x.findProvider(&best, provider{rule: r, conditions: conditions}, free)
+					x.findProvider(&best, provider{rule: r, conditions: conditions, passing: undoes(r.schema.Phases[i+1:], e)}, free)
 				}
 			})
 		}
@@ -155,6 +157,16 @@ func (x *explainer) explainAtom(symbol int, objects []pddl.ObjectID, truth bool)
 	} else {
 		x.blameAction(lead, best)
 	}
+}
+
+// undoes reports whether the phases always reverse an add or a delete.
+func undoes(phases []pddl.Phase, e *pddl.Effect) bool {
+	opposite := pddl.Add + pddl.Delete - e.Kind
+	return slices.ContainsFunc(phases, func(phase pddl.Phase) bool {
+		return slices.ContainsFunc(phase.Effects, func(later *pddl.Effect) bool {
+			return later.Kind == opposite && later.Atom.Symbol == e.Atom.Symbol && slices.Equal(later.Atom.Args, e.Atom.Args)
+		})
+	})
 }
 
 // eachLiteral visits the adds and deletes, each with the variables and conditions that enclose it.
@@ -217,6 +229,10 @@ func (x *explainer) findProvider(best *provider, candidate provider, free []*pdd
 
 // blameAction explains an action that never applies although each of its conditions might hold.
 func (x *explainer) blameAction(lead string, p provider) {
+	if p.passing {
+		x.say("%s only while it lasts", lead)
+		return
+	}
 	x.say("%s can never apply", lead)
 	var amounts []*pddl.Number
 	for _, phase := range p.rule.schema.Phases {

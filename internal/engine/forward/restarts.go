@@ -16,14 +16,13 @@ type restarts struct {
 func (r *restarts) advance(work int) bool {
 	p := r.planner
 	budget := (2_000_000 + 50*p.relaxation.Size()) << min(r.count/len(r.styles), 20)
-	if s := r.current; s == nil || s.exhausted || s.spent() > budget {
+	if s := r.current; s == nil || s.spent() > budget {
 		r.earlier = r.spent()
 		r.current = newSearch(p.space, p.judge, p.relaxation, r.styles[r.count%len(r.styles)], p.options.Seed+uint64(r.count)<<40)
 		r.current.price(r.pricing(), r.shake)
 		r.count++
 	}
-	r.current.advance(work)
-	return true
+	return r.current.advance(work)
 }
 
 func (r *restarts) spent() int {

@@ -20,7 +20,9 @@ type sampler struct {
 	action         *task.Action
 	state          task.State
 	params, slopes []float64
-	after          []float64
+	after, saved   []float64
+	// held is the parameter, plus one, that a repair must leave alone.
+	held int
 }
 
 // strictMargin is how far a value is kept from the edge of a strict comparison.
@@ -58,7 +60,10 @@ func (s *sampler) choose(a *task.Action, state task.State, aim heuristic.Aim) ([
 		}
 		if random {
 			i := s.random.IntN(len(s.params))
-			s.try(i, s.draw(s.feasible(i)))
+			s.saved = append(s.saved[:0], s.params...)
+			if !s.force(i, s.draw(s.feasible(i, false))) {
+				copy(s.params, s.saved)
+			}
 		}
 		return s.params, true
 	}
@@ -88,14 +93,12 @@ func (s *sampler) allowed() bool {
 	return s.action.Pre.Holds(s.state, s.params)
 }
 
-// try sets a parameter, unless that breaks the precondition.
-func (s *sampler) try(i int, value float64) bool {
-	old := s.params[i]
-	if s.params[i] = s.action.Params[i].Clamp(value); s.allowed() {
-		return true
-	}
-	s.params[i] = old
-	return false
+// force sets a parameter and moves the others to suit, and reports whether the precondition holds.
+func (s *sampler) force(i int, value float64) bool {
+	s.params[i], s.held = s.action.Params[i].Clamp(value), i+1
+	repaired := s.repair()
+	s.held = 0
+	return repaired
 }
 
 // slope returns the rate at which f, whose value is given, changes with a parameter. The step is
@@ -163,7 +166,8 @@ func (s *sampler) project(e *expr.Expr, target float64) bool {
 	s.slopes = s.slopes[:0]
 	for i, bounds := range s.action.Params {
 		rate := s.slope(f, value, i)
-		if way := rate * (target - value); way > 0 && s.params[i] >= bounds.High || way < 0 && s.params[i] <= bounds.Low {
+		if way := rate * (target - value); i+1 == s.held ||
+			way > 0 && s.params[i] >= bounds.High || way < 0 && s.params[i] <= bounds.Low {
 			rate = 0
 		}
 		s.slopes, squares = append(s.slopes, rate), squares+rate*rate
@@ -178,12 +182,14 @@ func (s *sampler) project(e *expr.Expr, target float64) bool {
 }
 
 // feasible returns the values that one parameter may take while the others keep theirs, supposing
-// the precondition's comparisons to be linear in it.
-func (s *sampler) feasible(i int) expr.Interval {
+// the precondition's comparisons to be linear in it. If alone, it leaves out those that read other
+// parameters too.
+func (s *sampler) feasible(i int, alone bool) expr.Interval {
 	here := s.params[i]
 	within := s.action.Params[i]
 	for _, c := range s.action.Pre.Comparisons {
-		if c.Relation == task.NonZero || !c.Expr.Reads(expr.Param, i) {
+		if c.Relation == task.NonZero || !c.Expr.Reads(expr.Param, i) ||
+			alone && c.Expr.Any(func(part *expr.Expr) bool { return part.Op == expr.Param && part.Index != i }) {
 			continue
 		}
 		f := func() float64 { return c.Expr.Eval(s.state.Values, s.params) }
@@ -218,14 +224,22 @@ func (s *sampler) serve(aim heuristic.Aim) bool {
 		if rate == 0 {
 			continue
 		}
-		goal := s.feasible(i).Clamp(old + (aim.Level-value)/rate)
-		for try := 0; try < halvings && goal != old; try, goal = try+1, (goal+old)/2 {
-			if s.try(i, goal) {
+		// First see whether the other parameters can make room, then ask less and less of this one.
+		wanted := old + (aim.Level-value)/rate
+		goal, within := s.feasible(i, true).Clamp(wanted), s.feasible(i, false).Clamp(wanted)
+		s.saved = append(s.saved[:0], s.params...)
+		for try := 0; try < halvings && goal != old; try++ {
+			if s.force(i, goal) {
 				if reached := f(); math.Abs(reached-aim.Level) < math.Abs(value-aim.Level) {
 					value = reached
 					break
 				}
-				s.params[i] = old
+			}
+			copy(s.params, s.saved)
+			if try == 0 && goal != within {
+				goal = within
+			} else {
+				goal = (goal + old) / 2
 			}
 		}
 	}

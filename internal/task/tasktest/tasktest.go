@@ -1,0 +1,62 @@
+// Package tasktest makes ground tasks for tests.
+package tasktest
+
+import (
+	"testing"
+
+	"github.com/mxplan/mxplan/internal/pddl"
+	"github.com/mxplan/mxplan/internal/plan"
+	"github.com/mxplan/mxplan/internal/source"
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// Model loads a domain and a problem, each given as its sections alone.
+func Model(tb testing.TB, domain, problem string) *pddl.Model {
+	tb.Helper()
+	decode := func(name, text string) *source.File {
+		file, err := source.Decode(name, []byte(text))
+		if err != nil {
+			tb.Fatal(err)
+		}
+		return file
+	}
+	m, diagnostics := pddl.Load(
+		decode("domain", "(define (domain d) "+domain+")"),
+		decode("problem", "(define (problem p) (:domain d) "+problem+")"))
+	if m == nil {
+		tb.Fatal(diagnostics)
+	}
+	return m
+}
+
+// Ground loads and grounds a domain and a problem, each given as its sections alone.
+func Ground(tb testing.TB, domain, problem string) *task.Task {
+	tb.Helper()
+	t, err := task.Ground(tb.Context(), Model(tb, domain, problem))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return t
+}
+
+// Printed returns steps in the form that the validator reads.
+func Printed(m *pddl.Model, steps []task.Step) []plan.Step {
+	printed := make([]plan.Step, len(steps))
+	for i, step := range steps {
+		schema := step.Action.Schema
+		out := plan.Step{Action: schema.Name, Durative: schema.Durative}
+		for j, v := range schema.Parameters {
+			switch {
+			case !v.Real:
+				out.Args = append(out.Args, m.Objects[step.Action.Objects[v.Slot]].Name)
+			case schema.Durative && j == len(schema.Parameters)-1:
+				out.Duration = step.Params[v.Slot]
+			default:
+				out.Args = append(out.Args, plan.Number(step.Params[v.Slot]))
+			}
+		}
+		printed[i] = out
+	}
+	plan.Schedule(printed)
+	return printed
+}
