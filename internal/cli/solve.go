@@ -27,13 +27,14 @@ var errMemoryFull = errors.New("the memory limit is reached")
 type solveCommand struct {
 	options                mxplan.Options
 	planPath, plotPath     string
-	format                 string
+	reportPath, format     string
 	asJSON, first, improve bool
 	timeLimit              timeFlag
 	memoryLimit            sizeFlag
 
-	began          time.Time
-	planFile, plot *output
+	began                  time.Time
+	planFile, plot, report *output
+	course                 []mxplan.Progress
 	// saved is what the plan file holds.
 	saved string
 }
@@ -48,6 +49,7 @@ It stops by itself once the plan is proved good or has stopped improving. At a l
 or on Ctrl-C, it prints the best plan so far. The validator has replayed every plan.`,
 		Example: `  mxplan solve domain.pddl problem.pddl
   mxplan solve domain.pddl problem.pddl --clearance 2 --plot route.svg
+  mxplan solve domain.pddl problem.pddl --report route.html
   mxplan solve domain.pddl problem.pddl --improve --time-limit 5m --gap 1% -o best.plan`,
 		Args: expectArgs(2, 2),
 		RunE: s.run,
@@ -58,6 +60,7 @@ or on Ctrl-C, it prints the best plan so far. The validator has replayed every p
 	flags.BoolVar(&s.asJSON, "json", false, "print the result as one JSON object")
 	flags.StringVar(&s.format, "format", formatPlain, "write the plan in this `FORM`: plain, or popf for ROSPlan and PlanSys2")
 	addPlotFlag(cmd, &s.plotPath)
+	addReportFlag(cmd, &s.reportPath)
 	flags.Var(&s.timeLimit, "time-limit", "stop after this long, such as 500ms, 2m or 10 (seconds)")
 	flags.Var(&s.memoryLimit, "memory-limit", "stop at this much memory (default half of what there is, at most 4GB)")
 	flags.BoolVar(&s.first, "first", false, "stop at the first valid plan")
@@ -84,7 +87,8 @@ func (s *solveCommand) run(cmd *cobra.Command, args []string) error {
 	// Each output is tried whatever became of the others, so that one failure does not lose the plan.
 	text := s.planText(result)
 	if result.Status == mxplan.Solved {
-		err = errors.Join(err, s.save(text), writePlot(s.plot, problem, result.Plan))
+		err = errors.Join(err, s.save(text), writePlot(s.plot, problem, result.Plan),
+			writeReport(s.report, problem, result.Plan, mxplan.ReportOptions{Search: s.course}))
 	}
 	if s.asJSON {
 		err = errors.Join(err, printJSON(cmd, resultJSON(result)))
@@ -121,7 +125,10 @@ func (s *solveCommand) prepare(inputs []string) (err error) {
 	if s.planFile, err = newOutput("-o", s.planPath, inputs); err != nil {
 		return err
 	}
-	s.plot, err = newOutput("--plot", s.plotPath, append(slices.Clone(inputs), s.planPath))
+	if s.plot, err = newOutput("--plot", s.plotPath, append(slices.Clone(inputs), s.planPath)); err != nil {
+		return err
+	}
+	s.report, err = newOutput("--report", s.reportPath, append(slices.Clone(inputs), s.planPath, s.plotPath))
 	return err
 }
 
@@ -172,7 +179,7 @@ func loadBefore(ctx context.Context, domainPath, problemPath string) (*mxplan.Pr
 	}
 }
 
-func (s *solveCommand) solve(ctx context.Context, problem *mxplan.Problem) (mxplan.Result, error) {
+func (s *solveCommand) solve(ctx context.Context, problem *mxplan.Problem) (result mxplan.Result, err error) {
 	var line *progress
 	if isTerminal(os.Stderr) {
 		line = startProgress(os.Stderr, s.began)
@@ -186,7 +193,8 @@ func (s *solveCommand) solve(ctx context.Context, problem *mxplan.Problem) (mxpl
 			_ = s.save(s.planText(result)) // tried again at the end, where a failure is reported
 		}
 	}
-	return problem.Solve(ctx, options)
+	result, s.course, err = solveNoting(ctx, problem, options, s.began)
+	return result, err
 }
 
 func (s *solveCommand) save(text string) error {

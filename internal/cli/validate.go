@@ -2,8 +2,10 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,8 +15,8 @@ import (
 )
 
 type validateCommand struct {
-	asJSON   bool
-	plotPath string
+	asJSON               bool
+	plotPath, reportPath string
 }
 
 func newValidateCommand() *cobra.Command {
@@ -26,18 +28,23 @@ func newValidateCommand() *cobra.Command {
 and the part of the condition that fails, with the event that is to blame if there
 is one, and exits with 1. A PLAN of - is read from standard input.`,
 		Example: `  mxplan validate domain.pddl problem.pddl route.plan
-  mxplan validate domain.pddl problem.pddl route.plan --plot route.svg
+  mxplan validate domain.pddl problem.pddl route.plan --report route.html
   mxplan solve domain.pddl problem.pddl | mxplan validate domain.pddl problem.pddl -`,
 		Args: expectArgs(3, 3),
 		RunE: v.run,
 	}
 	cmd.Flags().BoolVar(&v.asJSON, "json", false, "print the verdict as one JSON object")
 	addPlotFlag(cmd, &v.plotPath)
+	addReportFlag(cmd, &v.reportPath)
 	return cmd
 }
 
 func (v *validateCommand) run(cmd *cobra.Command, args []string) error {
 	plot, err := newOutput("--plot", v.plotPath, args)
+	if err != nil {
+		return withJSON(cmd, v.asJSON, err)
+	}
+	report, err := newOutput("--report", v.reportPath, append(slices.Clone(args), v.plotPath))
 	if err != nil {
 		return withJSON(cmd, v.asJSON, err)
 	}
@@ -54,8 +61,8 @@ func (v *validateCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return withJSON(cmd, v.asJSON, err)
 	}
-	plotErr := writePlot(plot, problem, steps)
-	if err := cmp.Or(v.print(cmd, steps, verdict), plotErr); err != nil {
+	writeErr := errors.Join(writePlot(plot, problem, steps), writeReport(report, problem, steps, mxplan.ReportOptions{}))
+	if err := cmp.Or(v.print(cmd, steps, verdict), writeErr); err != nil {
 		return err
 	}
 	if verdict.Failure != nil {

@@ -24,12 +24,29 @@ var routeColours = [...]string{
 
 func routeColour(route int) string { return routeColours[route%len(routeColours)] }
 
-var roleStyles = [...]struct{ name, paint, textColour string }{
-	Zone:     {"zone", `fill="#5ec48c" fill-opacity="0.3" stroke="#2f9563"`, "#1d6b45"},
-	Trigger:  {"event region", `fill="#f6bd4b" fill-opacity="0.35" stroke="#c98a12"`, "#86590a"},
-	Fence:    {"fence", `fill="#ffffff" fill-opacity="0.55" stroke="#7c3aed" stroke-width="1.6" stroke-dasharray="7 4"`, "#7c3aed"},
-	Obstacle: {"obstacle", `fill="#aab4c2" stroke="#7a8799"`, "#46515f"},
-	Passed:   {"obstacle crossed safely", `fill="#aab4c2" fill-opacity="0.3" stroke="#7a8799" stroke-dasharray="3 3"`, "#46515f"},
+// roleStyle is the look of a region, in a picture and in a page alike.
+type roleStyle struct {
+	Name       string  `json:"name"`
+	Fill       string  `json:"fill"`
+	Opacity    float64 `json:"opacity"`
+	Stroke     string  `json:"stroke"`
+	Width      float64 `json:"width"`
+	Dash       [2]int  `json:"dash"` // zero for a solid line
+	TextColour string  `json:"textColour"`
+}
+
+var roleStyles = [...]roleStyle{
+	Zone:     {"zone", "#5ec48c", 0.3, "#2f9563", 1, [2]int{}, "#1d6b45"},
+	Trigger:  {"event region", "#f6bd4b", 0.35, "#c98a12", 1, [2]int{}, "#86590a"},
+	Fence:    {"fence", "#ffffff", 0.55, "#7c3aed", 1.6, [2]int{7, 4}, "#7c3aed"},
+	Obstacle: {"obstacle", "#aab4c2", 1, "#7a8799", 1, [2]int{}, "#46515f"},
+	Passed:   {"obstacle crossed safely", "#aab4c2", 0.3, "#7a8799", 1, [2]int{3, 3}, "#46515f"},
+}
+
+// paint gives the style as SVG attributes.
+func (s roleStyle) paint() string {
+	return fmt.Sprintf(`fill="%s" fill-opacity="%g" stroke="%s" stroke-width="%g" stroke-dasharray="%d %d"`,
+		s.Fill, s.Opacity, s.Stroke, s.Width, s.Dash[0], s.Dash[1])
 }
 
 // canvas gathers SVG elements. Its points are on the page.

@@ -65,14 +65,14 @@ func (p *picture) legend() (entries []legendEntry) {
 	if slices.ContainsFunc(p.scene.Routes, func(route Route) bool { return len(route.Stops) > 0 }) {
 		add("start", func(at geom.Point) { p.start(at, signColour) })
 	}
-	for kind, name := range [...]string{ActionMark: "action", EventMark: "event", FailureMark: "failure"} {
+	for kind, name := range markNames {
 		if slices.ContainsFunc(p.scene.Marks, func(mark Mark) bool { return mark.Kind == MarkKind(kind) }) {
 			add(name, func(at geom.Point) { p.mark(MarkKind(kind), at, signColour) })
 		}
 	}
 	for role, style := range roleStyles {
 		if slices.ContainsFunc(p.scene.Regions, func(region Region) bool { return region.Role == Role(role) }) {
-			add(style.name, func(at geom.Point) { p.rectangle(boxRound(at, geom.Point{X: 18, Y: 12}), style.paint) })
+			add(style.Name, func(at geom.Point) { p.rectangle(boxRound(at, geom.Point{X: 18, Y: 12}), style.paint()) })
 		}
 	}
 	return entries

@@ -1,4 +1,4 @@
-// Package report turns a replayed plan into a scene, and draws it.
+// Package report turns a replayed plan into a scene, and shows it as a picture or as a page.
 package report
 
 import (
@@ -48,6 +48,8 @@ const (
 	EventMark                   // an event fires
 	FailureMark                 // the plan fails
 )
+
+var markNames = [...]string{ActionMark: "action", EventMark: "event", FailureMark: "failure"}
 
 // Mark is something that happens at a place.
 type Mark struct {

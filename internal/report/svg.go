@@ -95,7 +95,7 @@ func (p *picture) coordinate(value float64) string {
 }
 
 func (p *picture) drawRegions(role Role) {
-	p.element(`<g %s fill-rule="evenodd">`, roleStyles[role].paint)
+	p.element(`<g %s fill-rule="evenodd">`, roleStyles[role].paint())
 	for _, region := range p.scene.Regions {
 		if region.Role != role {
 			continue
@@ -177,7 +177,7 @@ func (p *picture) nameRegions(labels *labeller) {
 			at = box.Centre()
 		}
 		if found {
-			p.text(at, size, roleStyles[region.Role].textColour, name, `text-anchor="middle"`)
+			p.text(at, size, roleStyles[region.Role].TextColour, name, `text-anchor="middle"`)
 		}
 	}
 }

@@ -1,0 +1,163 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/plan"
+	"github.com/mxplan/mxplan/internal/validate"
+)
+
+// Page is what the report on a plan shows.
+type Page struct {
+	Scene *Scene
+	// Steps, Verdict and Trace are those from which the scene was made.
+	Steps   []plan.Step
+	Verdict validate.Verdict
+	Trace   *validate.Trace
+	// Unit names the map's unit of length, if it is known.
+	Unit string
+	// Search is empty if the plan comes from elsewhere.
+	Search   []Standing
+	Maximize bool
+}
+
+// Standing is how far a search has come after some time. NaN stands for no cost or no bound.
+type Standing struct{ Seconds, Cost, Bound float64 }
+
+// The types below are the page's data, which web/types.d.ts describes field by field.
+type (
+	pageData struct {
+		Title    string       `json:"title"`
+		Unit     string       `json:"unit"`
+		Cost     number       `json:"cost"`
+		Maximize bool         `json:"maximize"`
+		Failure  *failureData `json:"failure"`
+		Steps    []string     `json:"steps"`
+		Replayed int          `json:"replayed"`
+		Times    numbers      `json:"times,omitempty"`
+		Roles    []roleStyle  `json:"roles"`
+		Colours  []string     `json:"colours"`
+		Regions  []regionData `json:"regions"`
+		Routes   []routeData  `json:"routes"`
+		Marks    []markData   `json:"marks"`
+		Charts   []chartData  `json:"charts"`
+		Search   searchData   `json:"search"`
+	}
+	failureData struct {
+		Step   int        `json:"step"`
+		Reason string     `json:"reason"`
+		Cause  *causeData `json:"cause"`
+	}
+	causeData struct {
+		Step  int    `json:"step"`
+		Event string `json:"event"`
+	}
+	regionData struct {
+		Name  string    `json:"name"`
+		Role  Role      `json:"role"`
+		Rings []numbers `json:"rings,omitempty"`
+		Disc  numbers   `json:"disc,omitempty"`
+	}
+	markData struct {
+		Kind  string `json:"kind"`
+		X     number `json:"x"`
+		Y     number `json:"y"`
+		Step  int    `json:"step"`
+		Text  string `json:"text"`
+		Route int    `json:"route"`
+	}
+	searchData struct {
+		Seconds numbers `json:"seconds"`
+		Cost    numbers `json:"cost"`
+		Bound   numbers `json:"bound"`
+	}
+)
+
+func (p *Page) data() pageData {
+	data := pageData{
+		Title: p.Scene.Title, Unit: p.Unit, Cost: number(p.Verdict.Cost), Maximize: p.Maximize,
+		Steps: make([]string, len(p.Steps)), Replayed: len(p.Steps),
+		Roles: roleStyles[:], Colours: routeColours[:],
+		Regions: make([]regionData, len(p.Scene.Regions)),
+		Routes:  make([]routeData, len(p.Scene.Routes)),
+		Marks:   make([]markData, len(p.Scene.Marks)),
+		Charts:  charts(p.Steps, p.Trace),
+	}
+	if failure := p.Verdict.Failure; failure != nil {
+		data.Failure, data.Replayed = &failureData{Step: failure.Step, Reason: failure.Reason}, min(failure.Step, len(p.Steps))
+		if cause := failure.Cause; cause != nil {
+			data.Failure.Cause = &causeData{cause.Step, cause.Event}
+		}
+	}
+	for i, step := range p.Steps {
+		call := step.Call()
+		data.Steps[i] = call[1 : len(call)-1]
+	}
+	if slices.ContainsFunc(p.Steps, func(step plan.Step) bool { return step.Durative }) {
+		data.Times = endTimes(p.Trace, data.Replayed)
+	}
+	for i, region := range p.Scene.Regions {
+		data.Regions[i] = region.data()
+	}
+	for i, route := range p.Scene.Routes {
+		data.Routes[i] = route.data()
+	}
+	for i, mark := range p.Scene.Marks {
+		kind := markNames[mark.Kind]
+		data.Marks[i] = markData{kind, number(mark.At.X), number(mark.At.Y), mark.Step, mark.Text, mark.Route}
+	}
+	for _, standing := range p.Search {
+		s := &data.Search
+		s.Seconds, s.Cost, s.Bound = append(s.Seconds, standing.Seconds), append(s.Cost, standing.Cost), append(s.Bound, standing.Bound)
+	}
+	return data
+}
+
+func (r Region) data() regionData {
+	data := regionData{Name: r.Name, Role: r.Role}
+	if r.Shape.IsDisc() {
+		data.Disc = numbers{r.Shape.Centre.X, r.Shape.Centre.Y, r.Shape.Radius}
+	}
+	for _, ring := range r.Shape.Rings {
+		data.Rings = append(data.Rings, flatten(ring))
+	}
+	return data
+}
+
+func flatten(points []geom.Point) numbers {
+	flat := make(numbers, 0, 2*len(points))
+	for _, p := range points {
+		flat = append(flat, p.X, p.Y)
+	}
+	return flat
+}
+
+// number is written to twelve digits, which spares the file the noise of rounding, and as null
+// where JSON has no word for it.
+type number float64
+
+func (n number) MarshalJSON() ([]byte, error) { return n.appendTo(nil), nil }
+
+func (n number) appendTo(text []byte) []byte {
+	if math.IsNaN(float64(n)) || math.IsInf(float64(n), 0) {
+		return append(text, "null"...)
+	}
+	return strconv.AppendFloat(text, float64(n), 'g', 12, 64)
+}
+
+// numbers is a list of [number], which is never null.
+type numbers []float64
+
+func (list numbers) MarshalJSON() ([]byte, error) {
+	text := []byte{'['}
+	for i, value := range list {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = number(value).appendTo(text)
+	}
+	return append(text, ']'), nil
+}

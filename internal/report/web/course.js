@@ -1,0 +1,81 @@
+/** @import { Mark, Report } from "./types.js" */
+import { valueAt } from "#numbers";
+
+/** What each step of a plan does, and when. */
+export class Course {
+  /** @param {Report} report */
+  constructor(report) {
+    this.report = report;
+    this.end = report.replayed;
+    this.positions = Array.from({ length: this.end + 1 }, (_, i) => i);
+    this.isTimed = (report.times?.[this.end] ?? 0) > 0;
+    /** The axis of the slider and the charts at each whole position: time, or else steps. */
+    this.clock = (this.isTimed && report.times) || this.positions;
+    /** The route that each step concerns, or -1. */
+    this.routeOf = new Int32Array(report.steps.length + 1).fill(-1);
+    this.distanceOf = new Float64Array(this.end + 1);
+    this.routeLengths = report.routes.map((_, index) => this.#measure(index));
+    /** @type {Map<number, Mark[]>} */
+    this.marksOf = new Map();
+    for (const mark of report.marks) {
+      if (mark.kind === "action") this.routeOf[mark.step] = mark.route;
+      if (!this.marksOf.get(mark.step)?.push(mark)) this.marksOf.set(mark.step, [mark]);
+    }
+    this.distance = this.routeLengths.reduce((sum, length) => sum + length, 0);
+  }
+
+  /** @param {number} index */
+  #measure(index) {
+    const { at, x, y } = this.report.routes[index];
+    let total = 0;
+    for (let i = 1; i < at.length; i++) {
+      const [step, length] = [Math.ceil(at[i]), Math.hypot(x[i] - x[i - 1], y[i] - y[i - 1])];
+      if (length > 0 && step > 0 && this.routeOf[step] < 0) this.routeOf[step] = index;
+      this.distanceOf[step] += length;
+      total += length;
+    }
+    return total;
+  }
+
+  /** @param {number} route */
+  colour(route) {
+    return this.report.colours[route % this.report.colours.length];
+  }
+
+  /** @param {number} position */
+  clockAt(position) {
+    return valueAt(this.positions, this.clock, position) ?? 0;
+  }
+
+  /** @param {number} clock */
+  positionAt(clock) {
+    return valueAt(this.clock, this.positions, clock) ?? 0;
+  }
+
+  /**
+   * Returns where a route is at a position, or null if it has no place yet.
+   * @param {number} route
+   * @param {number} position
+   */
+  placeAt(route, position) {
+    const track = this.report.routes[route];
+    const [x, y] = [valueAt(track.at, track.x, position), valueAt(track.at, track.y, position)];
+    return x === null || y === null ? null : { x, y };
+  }
+
+  /**
+   * Returns the second of playback at which each whole position is reached. Time, or else distance,
+   * passes evenly, but for a short stay at every step.
+   */
+  pace() {
+    const [seconds, stayShare] = [Math.min(1 + this.end * 0.7, 15 + Math.sqrt(this.end)), 0.2];
+    const whole = this.isTimed ? this.clock[this.end] : this.distance;
+    const pace = [0];
+    for (let step = 1; step <= this.end; step++) {
+      const part = this.isTimed ? this.clock[step] - this.clock[step - 1] : this.distanceOf[step];
+      const share = whole > 0 && Number.isFinite(whole) ? part / whole : 1 / this.end;
+      pace.push(pace[step - 1] + seconds * ((1 - stayShare) * share + stayShare / this.end));
+    }
+    return pace;
+  }
+}

@@ -1,0 +1,92 @@
+// The page's data, as page.go and tracks.go write it. A position counts steps: step n runs from
+// n-1 to n. A track is a rising list of positions, `at`, with values that straight lines join.
+
+export interface Report {
+  title: string;
+  /** The unit of length, or "". */
+  unit: string;
+  /** It means nothing if the plan fails. */
+  cost: number;
+  maximize: boolean;
+  failure: Failure | null;
+  steps: string[];
+  /** The number of steps up to and including any that fails. */
+  replayed: number;
+  /** The time at each whole position, if some step has a duration. */
+  times?: number[];
+  roles: Role[];
+  /** The routes' colours, to be used in turn. */
+  colours: string[];
+  regions: Region[];
+  routes: Route[];
+  marks: Mark[];
+  charts: Fluents[];
+  search: { seconds: number[]; cost: Value[]; bound: Value[] };
+}
+
+/** Null where there is none. */
+export type Value = number | null;
+
+export interface Failure {
+  /** 0 for the initial state, and one past the last step for the goal. */
+  step: number;
+  reason: string;
+  cause: { step: number; event: string } | null;
+}
+
+export interface Role {
+  name: string;
+  fill: string;
+  opacity: number;
+  stroke: string;
+  width: number;
+  dash: number[];
+  textColour: string;
+}
+
+export interface Region {
+  name: string;
+  /** Indexes Report.roles. */
+  role: number;
+  /** The outline and then the holes, each as x, y, x, y and so on. */
+  rings?: number[][];
+  disc?: [x: number, y: number, radius: number];
+}
+
+export interface Route {
+  name: string;
+  at: number[];
+  x: number[];
+  y: number[];
+}
+
+export interface Mark extends Point {
+  kind: "action" | "event" | "failure";
+  step: number;
+  text: string;
+  /** Indexes Report.routes, for an action. */
+  route: number;
+}
+
+/** The fluents of one function that change. */
+export interface Fluents {
+  name: string;
+  /** Set if the map shows them already. */
+  coordinate: boolean;
+  /** `route` indexes Report.routes, or is -1. */
+  lines: { name: string; route: number; at: number[]; values: Value[] }[];
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box {
+  minX: number;
+  minY: number;
+  maxX: number;
+  maxY: number;
+}
+
+export type Pen = CanvasRenderingContext2D;
