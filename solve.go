@@ -1,11 +1,8 @@
 package mxplan
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/mxplan/mxplan/internal/engine"
@@ -18,11 +15,11 @@ const grace = 40 * time.Millisecond
 // error: Solve then returns the best plan so far, within some 50 ms. Neither is a lack of a plan,
 // for which see Result.Status. With [ErrInternal], the result still holds any valid plan found.
 func (p *Problem) Solve(ctx context.Context, options Options) (Result, error) {
-	chosen, known := engines[cmp.Or(options.Engine, defaultEngine)]
-	if !known {
-		return Result{Status: NoPlan}, fmt.Errorf("there is no engine %q; the engines are: %s",
-			options.Engine, strings.Join(Engines(), ", "))
+	chosen, release, err := options.engine()
+	if err != nil {
+		return Result{Status: NoPlan}, err
 	}
+	defer release()
 	return p.solveWith(ctx, chosen, options)
 }
 

@@ -16,6 +16,7 @@ type summary struct {
 	Cost        *float64            `json:"cost"`
 	Bound       *float64            `json:"bound"`
 	Steps       []stepJSON          `json:"steps"`
+	Iterations  int                 `json:"iterations,omitempty"`
 	Limit       mxplan.Limit        `json:"limit,omitempty"`
 	Reasons     []string            `json:"reasons,omitempty"`
 	Failure     *mxplan.Failure     `json:"failure,omitempty"`

@@ -31,6 +31,7 @@ type solveCommand struct {
 	asJSON, first, improve bool
 	timeLimit              timeFlag
 	memoryLimit            sizeFlag
+	descent                descentFlags
 
 	began                  time.Time
 	planFile, plot, report *output
@@ -70,6 +71,7 @@ or on Ctrl-C, it prints the best plan so far. The validator has replayed every p
 	flags.StringVar(&s.options.Engine, "engine", "default", "plan with the engine of this `NAME`")
 	flags.Uint64Var(&s.options.Seed, "seed", 0, "seed the random choices with `N`")
 	flags.IntVar(&s.options.Threads, "threads", 0, "use `N` cores (default all)")
+	s.descent.addTo(cmd)
 	completeWith(cmd, "engine", mxplan.Engines()...)
 	completeWith(cmd, "format", formatPlain, formatPOPF)
 	return cmd
@@ -90,8 +92,11 @@ func (s *solveCommand) run(cmd *cobra.Command, args []string) error {
 		err = errors.Join(err, s.save(text), writePlot(s.plot, problem, result.Plan),
 			writeReport(s.report, problem, result.Plan, mxplan.ReportOptions{Search: s.course}))
 	}
+	err = errors.Join(err, s.descent.writeTrace())
 	if s.asJSON {
-		err = errors.Join(err, printJSON(cmd, resultJSON(result)))
+		object := resultJSON(result)
+		object.Iterations = s.descent.iterations
+		err = errors.Join(err, printJSON(cmd, object))
 	} else if text != "" {
 		err = errors.Join(err, printOut(cmd, text))
 	}
@@ -126,6 +131,9 @@ func (s *solveCommand) prepare(inputs []string) (err error) {
 		return err
 	}
 	if s.plot, err = newOutput("--plot", s.plotPath, append(slices.Clone(inputs), s.planPath)); err != nil {
+		return err
+	}
+	if err = s.descent.prepare(&s.options, append(slices.Clone(inputs), s.planPath, s.plotPath, s.reportPath)); err != nil {
 		return err
 	}
 	s.report, err = newOutput("--report", s.reportPath, append(slices.Clone(inputs), s.planPath, s.plotPath))
