@@ -76,8 +76,8 @@ func (r *Relaxation) aim(id int32, spare float64) Aim {
 		return Aim{}
 	}
 	if s.floor > 0 {
-		const clear = 1e-3 // safely past a strict comparison
-		spare += clear
+		const margin = 1e-3 // safely past a strict comparison
+		spare += margin
 	}
 	return Aim{Quantity: s.quantity.expr, Level: spare}
 }

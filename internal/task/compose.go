@@ -49,7 +49,7 @@ func (g *grounder) sequence(first []Effect, second Phase, cases *int) Phase {
 			with, without := decided(second.Effects, i)
 			both := either(always.regress(second.Effects[i].When),
 				g.sequence(first, Phase{Effects: with}, cases), g.sequence(first, Phase{Effects: without}, cases))
-			return Phase{Pre: always.regress(second.Pre), Effects: both.Effects}
+			return Phase{Pre: allOf(always.regress(second.Pre), both.Pre), Effects: both.Effects}
 		}
 	}
 	effects := append([]Effect{always.then(later)}, conditional...)
@@ -57,7 +57,16 @@ func (g *grounder) sequence(first []Effect, second Phase, cases *int) Phase {
 		e.When, e.Updates = always.regress(e.When), always.updatesAfter(e.Updates)
 		effects = append(effects, e)
 	}
-	return Phase{Pre: always.regress(second.Pre), Effects: tidyEffects(effects)}
+	pre := always.regress(second.Pre)
+	for _, u := range later.Updates {
+		// A value that is overwritten must still have been defined.
+		if _, found := always.update(u.Fluent); found && u.Assign {
+			if lost := always.ValueAfter(g.fluents[u.Fluent]); g.unvalued || !IsLinear(lost) {
+				pre = pre.tidied(pre.addComparison(Comparison{Expr: expr.Call(expr.Abs, lost)}))
+			}
+		}
+	}
+	return Phase{Pre: pre, Effects: tidyEffects(effects)}
 }
 
 // footprint returns all that the phase reads or writes.

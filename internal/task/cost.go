@@ -117,6 +117,9 @@ func (o *odometer) metered(effects []Effect, start State) []Effect {
 			moved = append(moved, o.byFluent[u.Fluent]...)
 		}
 	}
+	if len(moved) == 0 {
+		return effects
+	}
 	slices.Sort(moved)
 	all := slices.Clone(effects)
 	for _, i := range slices.Compact(moved) {

@@ -84,7 +84,7 @@ func (g *grounder) numberAtoms(t *Task) {
 
 func (g *grounder) addFluent(t *Task, name string, start float64) *expr.Expr {
 	leaf := expr.FluentAt(len(t.Fluents))
-	g.fluents = append(g.fluents, leaf)
+	g.fluents, g.unvalued = append(g.fluents, leaf), g.unvalued || math.IsNaN(start)
 	t.Fluents = append(t.Fluents, Fluent{Name: name})
 	t.Init.Values = append(t.Init.Values, start)
 	return leaf

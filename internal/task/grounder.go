@@ -52,6 +52,8 @@ type grounder struct {
 	tuple   []pddl.ObjectID
 	fluents []*expr.Expr // one shared leaf for each fluent of the task
 	clock   *expr.Expr   // nil unless the cost reads it
+	// unvalued is set when some fluent of the task starts with no value.
+	unvalued bool
 
 	where                           string
 	ticks, atoms, size, sizeAtStart int

@@ -189,11 +189,28 @@ func (g *grounder) disjoin(c *Condition, f *pddl.Formula, truth bool) bool {
 func (g *grounder) comparison(f *pddl.Formula, truth bool) Comparison {
 	sign, relation := orient(f.Relation)
 	sides := []*expr.Expr{g.number(f.Numbers[0]), g.number(f.Numbers[1])}
-	c := Comparison{Expr: expr.Weighted(0, []float64{sign, -sign}, sides), Relation: relation}
+	c := Comparison{Expr: g.stillReading(expr.Weighted(0, []float64{sign, -sign}, sides), f.Numbers...), Relation: relation}
 	if !truth {
 		return c.Negated()
 	}
 	return c
+}
+
+// stillReading keeps e undefined while a fluent of the numbers has no value, even if that fluent
+// has cancelled out. The term that it adds for this is zero otherwise.
+func (g *grounder) stillReading(e *expr.Expr, numbers ...*pddl.Number) *expr.Expr {
+	if !g.unvalued {
+		return e
+	}
+	eachNumber(numbers, func(n *pddl.Number) {
+		if n.Kind != pddl.Fluent {
+			return
+		}
+		if atom := g.lookUp(g.functions, n.Atom); atom.raised && !atom.initial && !e.Reads(expr.Fluent, atom.index) {
+			e = expr.Sum(e, expr.Call(expr.Min, expr.Constant(0), expr.Call(expr.Abs, g.fluents[atom.index])))
+		}
+	})
+	return e
 }
 
 // effects grounds a list of effects. The unconditional ones come first, as one.
@@ -242,7 +259,7 @@ func (g *grounder) change(into *Effect, e *pddl.Effect) {
 	if !atom.raised {
 		return // the effect's condition is impossible
 	}
-	update := Update{Fluent: atom.index, Assign: true, Amount: g.number(e.Amount)}
+	update := Update{Fluent: atom.index, Assign: true, Amount: g.stillReading(g.number(e.Amount), e.Amount)}
 	switch e.Kind {
 	case pddl.Increase:
 		update.Assign = false

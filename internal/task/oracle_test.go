@@ -35,7 +35,7 @@ func randomStep(random *rand.Rand, ground *task.Task) (step task.Step, kept bool
 
 func TestRandomWalksAgreeWithTheValidator(t *testing.T) {
 	allowed, goals := 0, 0
-	for seed := range uint64(600) {
+	for seed := range uint64(800) {
 		domain, problem := tasktest.Random(seed, tasktest.Features{Regions: seed&1 != 0, Durative: seed&2 != 0, Params: seed&4 != 0})
 		ground := tasktest.Ground(t, domain, problem)
 		simulator, validator := ground.NewSimulator(), validate.New(ground.Model)

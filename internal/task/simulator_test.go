@@ -67,6 +67,26 @@ func TestEventsChainAndFireOnce(t *testing.T) {
 	expect(t, "goal", ground.Goal.Holds(after, nil), true)
 }
 
+func TestSimplifyingKeepsUndefinedValuesUndefined(t *testing.T) {
+	for _, action := range []string{
+		"(:action go :precondition (<= (n) (n)) :effect (done))",
+		"(:action go :effect (and (done) (increase (m) (* 0 (n)))))",
+		`(:durative-action go :duration (= ?duration 1)
+		 :effect (and (at start (increase (n) 1)) (at end (assign (n) 0)) (at end (done))))`,
+	} {
+		ground := tasktest.Ground(t, "(:predicates (done)) (:functions (n) (m))"+action+"(:action set :effect (assign (n) 0))",
+			"(:init (= (m) 0)) (:goal (done))")
+		simulator, step := ground.NewSimulator(), task.Step{Action: ground.Actions[0]}
+		for _, bounds := range step.Action.Params {
+			step.Params = append(step.Params, bounds.Low)
+		}
+		var set, after task.State
+		expect(t, action+" with no value", simulator.Apply(ground.Init, step, &after), false)
+		simulator.Apply(ground.Init, task.Step{Action: ground.Actions[1]}, &set)
+		expect(t, action+" with a value", simulator.Apply(set, step, &after), true)
+	}
+}
+
 func TestStepsDoNotAllocate(t *testing.T) {
 	ground := tasktest.Ground(t, taxi, city(1, 0, 200, 200))
 	simulator, step := ground.NewSimulator(), task.Step{Action: ground.Actions[0], Params: []float64{20, 20}}

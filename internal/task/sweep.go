@@ -68,10 +68,12 @@ func (s *sweep) pushComparison(c Comparison) {
 	}
 	// Each relation is a closed band of values, or the rest.
 	low, high := -pddl.Tolerance, pddl.Tolerance
-	if c.Relation == AtLeast {
+	switch c.Relation {
+	case AtLeast:
 		high = math.Inf(1)
-	} else if c.Relation == Above {
+	case Above:
 		low = math.Inf(-1)
+	case Zero, NonZero:
 	}
 	base := len(s.stack)
 	enter, leave := (low-from)/(to-from), (high-from)/(to-from)
