@@ -53,6 +53,17 @@ func (p *Problem) Solve(ctx context.Context, settings Settings) Summary {
 	s := &p.solver
 	s.start(p, settings)
 	summary := s.run(ctx, settings)
+	if settings.Warm && (summary.Status == Infeasible || summary.Status == Stopped) && ctx.Err() == nil {
+		// A small barrier is a trap when the solution turns out to be far away.
+		for _, v := range p.variables {
+			p.nodes[v.node].value = 0
+		}
+		spent := summary.Iterations
+		settings.Warm = false
+		s.start(p, settings)
+		summary = s.run(ctx, settings)
+		summary.Iterations += spent
+	}
 	s.smoothing = 0
 	s.evaluate(s.x)
 	for t := range p.nodes {
@@ -78,7 +89,7 @@ func (s *Settings) fillDefaults() {
 const (
 	leastSoftness = 1e-9
 	// roundLength caps the Newton steps of a round, lest a curved valley use them all.
-	roundLength = 40
+	roundLength = 30
 )
 
 func (s *solver) run(ctx context.Context, settings Settings) Summary {
@@ -94,6 +105,10 @@ func (s *solver) run(ctx context.Context, settings Settings) Summary {
 			summary.Iterations++
 			decrement, moved := s.step()
 			settled = !moved || decrement < s.barrier*max(1, 0.02*float64(len(s.limits)))
+		}
+		if !settled && settings.Warm && summary.Iterations == roundLength {
+			summary.Status = Stopped
+			return summary
 		}
 		violation, scaled := s.violation()
 		feasible := violation <= settings.Feasibility

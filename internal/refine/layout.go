@@ -5,6 +5,7 @@ import (
 
 	"github.com/mxplan/mxplan/internal/analysis"
 	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/route"
 	"github.com/mxplan/mxplan/internal/task"
 )
 
@@ -152,4 +153,29 @@ func (r *Refiner) Passable(stop int) []*analysis.Barrier {
 		}
 	}
 	return found
+}
+
+// Detours returns a function that says by how much the route between two shapes exceeds a straight
+// line, in the terrain of a stop's approach. It returns nil if nothing is in the way there.
+func (r *Refiner) Detours(s Skeleton, stop int) func(a, b *geom.Shape) float64 {
+	r.layOut(s)
+	at := slices.IndexFunc(r.runs, func(run run) bool { return run.stop >= stop && run.terrain != nil })
+	if at < 0 || len(r.runs[at].terrain.barriers) == 0 {
+		return nil
+	}
+	t, ports := r.runs[at].terrain, map[*geom.Shape]*route.Port{}
+	portOf := func(shape *geom.Shape) *route.Port {
+		if ports[shape] == nil {
+			middle, _ := t.space.NearestFree(shape.Nearest(shape.Box().Centre()))
+			ports[shape] = t.router.Port(middle)
+		}
+		return ports[shape]
+	}
+	return func(a, b *geom.Shape) float64 {
+		from, to := portOf(a), portOf(b)
+		if t.space.Clear(from.At, to.At) {
+			return 0
+		}
+		return max(0, t.router.Between(from, to)-from.At.Distance(to.At))
+	}
 }

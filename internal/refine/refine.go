@@ -102,7 +102,8 @@ const feasible = 5e-7
 // Refine finds the best numbers near those that the skeleton remembers, and makes it remember
 // them. It gives up early once the cost seems unable to get below the cutoff.
 func (r *Refiner) Refine(s Skeleton, care Care, cutoff float64) Result {
-	if sketch := r.Sketch(s); sketch.Flaw != nil {
+	sketch := r.Sketch(s)
+	if sketch.Flaw != nil {
 		return Result{Cost: math.Inf(1), Flaw: sketch.Flaw}
 	}
 	if flaw := r.seed(); flaw != nil {
@@ -113,6 +114,13 @@ func (r *Refiner) Refine(s Skeleton, care Care, cutoff float64) Result {
 		settings.Accuracy = 1e-9
 	}
 	best := r.descend(settings)
+	if !best.Found() && sketch.Sure && (best.Flaw != nil || r.ctx.Err() != nil) {
+		// The sketch's own points make a plan, whatever befell the optimiser.
+		if r.Sketch(s); r.seed() == nil {
+			r.keepBetter(&best)
+		}
+		return best
+	}
 	if care == Polish && best.Found() {
 		best = r.tidy(r.withoutCreeping(best, settings))
 	}
@@ -128,11 +136,15 @@ func (r *Refiner) descend(settings nlp.Settings) Result {
 	best := Result{Cost: math.Inf(1)}
 	m := &r.model
 	m.reach, m.heedless = 1, true
-	settings.Warm = r.allPlaced()
+	// Only a problem that is not convex has a reason to stay near its start.
+	settings.Warm = slices.ContainsFunc(r.skeleton, func(s Stop) bool { return s.Op.Steers }) &&
+		!slices.ContainsFunc(r.skeleton, func(s Stop) bool { return !s.Solved }) && !settings.HasCutoff
 	for round := 0; round < maxRounds && r.ctx.Err() == nil; round++ {
 		m.transcribe()
 		summary := m.Solve(r.ctx, settings)
 		r.Work += summary.Work + 300
+		if dbg {
+			println(round, summary.Status, summary.Iterations, summary.Violation, m.Variables(), settings.Warm, best.Cost)
 		if summary.Status == nlp.CutOff {
 			return best
 		}
@@ -143,7 +155,7 @@ func (r *Refiner) descend(settings nlp.Settings) Result {
 			}
 			return best
 		}
-		best.Flaw, settings.Warm, settings.HasCutoff = nil, !m.heedless, settings.HasCutoff && !best.Found()
+		best.Flaw, settings.Warm, settings.HasCutoff = nil, m.unsettled, settings.HasCutoff && !best.Found()
 		previous, clear := best.Cost, r.routesClear()
 		if clear && r.roundCounts() {
 			round--
@@ -179,7 +191,7 @@ func (r *Refiner) descend(settings nlp.Settings) Result {
 // keepBetter writes out the current numbers, and remembers them if they make the best plan yet.
 func (r *Refiner) keepBetter(best *Result) {
 	if steps, cost := r.realise(); cost < best.Cost {
-		best.Steps, best.Cost = steps, cost
+		*best = Result{Steps: steps, Cost: cost}
 	}
 }
 

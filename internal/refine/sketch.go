@@ -53,8 +53,7 @@ func (r *Refiner) Sketch(s Skeleton) Sketch {
 }
 
 func (r *Refiner) allPlaced() bool {
-	return !slices.ContainsFunc(r.runs, func(run run) bool { return !run.placed }) &&
-		!slices.ContainsFunc(r.skeleton, func(s Stop) bool { return s.Op.Steers })
+	return !slices.ContainsFunc(r.runs, func(run run) bool { return !run.placed })
 }
 
 // movesAlone reports whether a point has runs, each to a site, and nothing else changes it.

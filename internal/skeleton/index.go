@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/analysis"
+	"github.com/mxplan/mxplan/internal/refine"
 	"github.com/mxplan/mxplan/internal/task"
 )
 
@@ -134,4 +135,19 @@ func (x *Index) findTolls() {
 			}
 		}
 	}
+}
+
+// HasAlternatives reports whether some stop of a skeleton could be done by another operator, or an
+// operator outside it could lower its cost.
+func (x *Index) HasAlternatives(s refine.Skeleton) bool {
+	used := map[*analysis.Operator]bool{}
+	for _, stop := range s {
+		used[stop.Op] = true
+		if slices.ContainsFunc(x.gives[stop.Op.ID], func(l literal) bool {
+			return len(x.providers[l]) > 1 && !slices.Contains(x.needs[stop.Op.ID], l)
+		}) {
+			return true
+		}
+	}
+	return len(x.Goals) > 1 || slices.ContainsFunc(x.tempting, func(op *analysis.Operator) bool { return !used[op] })
 }

@@ -24,9 +24,12 @@ type annealer struct {
 // improve anneals until the best plan has stood for long enough. The workers meet after each fixed
 // amount of work, not of time, so that several give as repeatable a result as one.
 func (p *planner) improve() {
+	if p.improveTour() {
+		return
+	}
 	first := p.workers[0]
 	lastGain := progress{}
-	for epoch := 3 * millisecond; p.ctx.Err() == nil; epoch = min(epoch*3/2, 150*millisecond) {
+	for epoch := 3 * millisecond; p.ctx.Err() == nil && !p.isProved(); epoch = min(epoch*3/2, 150*millisecond) {
 		for first.work() > 25*millisecond && len(p.workers) < p.options.Threads {
 			p.addWorker()
 		}
@@ -42,7 +45,7 @@ func (p *planner) improve() {
 		first.anneal(p.best, epoch, quota)
 		group.Wait()
 		before := p.best.cost
-		p.publish(slices.MinFunc(p.workers, func(a, b *worker) int { return compareCosts(a.best, b.best) }).best)
+		p.publishBest()
 		now := p.progress()
 		if p.best.cost < before-1e-5*math.Abs(before) {
 			lastGain = now
@@ -53,17 +56,6 @@ func (p *planner) improve() {
 		}
 	}
 	p.strip()
-}
-
-func compareCosts(a, b candidate) int {
-	switch {
-	case a.cost < b.cost:
-		return -1
-	case a.cost > b.cost:
-		return 1
-	default:
-		return 0
-	}
 }
 
 // progress is the skeletons that all workers have tried, and the work of one.

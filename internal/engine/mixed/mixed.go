@@ -6,6 +6,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/mxplan/mxplan/internal/analysis"
 	"github.com/mxplan/mxplan/internal/engine"
@@ -34,6 +35,8 @@ type planner struct {
 	outcome engine.Outcome
 	// builds counts the skeletons built from nothing.
 	builds int
+	// polishing is how long the last plan took to polish, which is time to leave before a deadline.
+	polishing time.Duration
 }
 
 // Plan is an engine.Engine. It leaves a task with no real parameters to package forward.
@@ -64,8 +67,9 @@ func (p *planner) publish(c candidate) {
 	if !c.found() || c.cost >= p.best.cost {
 		return
 	}
-	stops := slices.Clone(c.stops)
-	polished := p.workers[0].refiner.Refine(stops, refine.Polish, math.Inf(1))
+	started := time.Now()
+	polished := p.workers[0].refiner.Refine(slices.Clone(c.stops), refine.Polish, math.Inf(1))
+	p.polishing = time.Since(started)
 	if polished.Cost <= c.cost+1e-6*math.Abs(c.cost) && p.offer(polished.Steps, polished.Cost) || p.offer(c.steps, c.cost) ||
 		c.cost >= p.cost {
 		p.best = c
@@ -78,4 +82,9 @@ func (p *planner) offer(steps []task.Step, cost float64) bool {
 	}
 	p.cost = cost
 	return true
+}
+
+// isProved reports whether the best plan is known to be within the gap asked for, or optimal.
+func (p *planner) isProved() bool {
+	return p.outcome.HasBound && p.cost-p.outcome.Bound <= max(p.options.Gap, 1e-6)*math.Abs(p.cost)
 }

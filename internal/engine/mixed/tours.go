@@ -1,0 +1,176 @@
+package mixed
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/mxplan/mxplan/internal/analysis"
+	"github.com/mxplan/mxplan/internal/engine"
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/refine"
+	"github.com/mxplan/mxplan/internal/task"
+	"github.com/mxplan/mxplan/internal/tour"
+)
+
+// stretch is a run of stops that one point may make in any order.
+type stretch struct {
+	from, to int
+	point    *analysis.Point
+}
+
+// minStretch is the length from which package tour beats the general search.
+const minStretch = 9
+
+// freeStretch finds the longest run of stops that only visit a region and provide facts which none
+// of them reads.
+func freeStretch(stops refine.Skeleton) stretch {
+	var best, run stretch
+	read, written := map[task.Fact]bool{}, map[task.Fact]bool{}
+	for at, stop := range stops {
+		op := stop.Op
+		free := op.Plain && !op.Alters && !op.IsGoal() && len(op.Visits) == 1 && len(op.Effects) <= 1 && op.Rest.IsEmpty() &&
+			len(op.Approach) == 1 && op.Approach[0].Direct && op.Approach[0].Gauge == nil && len(op.Delete) == 0
+		if !free {
+			run = stretch{}
+			continue
+		}
+		// A fact that a stop needs and adds again, as a durative action does, orders nothing.
+		adds := slices.DeleteFunc(slices.Clone(op.Add), func(f task.Fact) bool { return slices.Contains(op.Pre.True, f) })
+		needs := slices.Concat(op.Pre.True, op.Pre.False)
+		if run.point != op.Visits[0].Point || slices.ContainsFunc(needs, func(f task.Fact) bool { return written[f] }) ||
+			slices.ContainsFunc(adds, func(f task.Fact) bool { return read[f] }) {
+			run = stretch{from: at, point: op.Visits[0].Point}
+			clear(read)
+			clear(written)
+		}
+		for _, f := range needs {
+			read[f] = true
+		}
+		for _, f := range adds {
+			written[f] = true
+		}
+		if run.to = at + 1; run.to-run.from > best.to-best.from {
+			best = run
+		}
+	}
+	return best
+}
+
+// tourProblem states a stretch as a tour between what comes before it and what comes after.
+func (p *planner) tourProblem(stops refine.Skeleton, s stretch) tour.Problem {
+	var problem tour.Problem
+	siteOf := func(stop refine.Stop) *geom.Shape {
+		for _, visit := range stop.Op.Visits {
+			if visit.Point == s.point {
+				return visit.Site.Shape
+			}
+		}
+		return nil
+	}
+	for _, stop := range stops[s.from:s.to] {
+		problem.Regions = append(problem.Regions, siteOf(stop))
+	}
+	problem.Start, _ = geom.NewDisc(s.point.In(p.index.Start.Values), 0)
+	for _, stop := range stops[:s.from] {
+		if site := siteOf(stop); site != nil || slices.Contains(stop.Op.Writes, s.point.X) {
+			problem.Start = site
+		}
+	}
+	for _, stop := range slices.Backward(stops[s.to:]) {
+		// A free start with a condition on the end, but no region for it, is taken for a return.
+		if site := siteOf(stop); site != nil || slices.Contains(stop.Op.Reads, s.point.X) {
+			problem.End, problem.Closed = site, site == nil && problem.Start == nil
+		}
+	}
+	return problem
+}
+
+// improveTour reorders a long free stretch, if there is one, and reports whether that is all that
+// there is to the skeleton. The orders that it finds are judged like any other skeleton.
+func (p *planner) improveTour() bool {
+	stops := p.best.stops
+	s := freeStretch(stops)
+	if s.to-s.from < minStretch {
+		return false
+	}
+	for len(p.workers) < p.options.Threads {
+		p.addWorker()
+	}
+	problem := p.tourProblem(stops, s)
+	var best []tour.Visit
+	for i, stop := range stops[s.from:s.to] {
+		best = append(best, tour.Visit{Region: i, At: stop.Place})
+	}
+	searches := make([]*tour.Search, len(p.workers))
+	shortest, stale, open, refining := math.Inf(1), 0, true, 2*p.polishing
+	for round, moves := 0, 10*len(best); p.ctx.Err() == nil && !p.isProved(); round, moves = round+1, min(moves*2, 1<<22) {
+		ctx, cancel := leaving(p.ctx, 3*refining/2)
+		var group sync.WaitGroup
+		for i, w := range p.workers {
+			group.Go(func() {
+				if searches[i] == nil {
+					searches[i] = tour.NewSearch(problem, w.refiner.Detours(stops, s.from), w.random)
+				}
+				searches[i].Load(best)
+				searches[i].Anneal(ctx, moves, tourHeat[(round+i)%len(tourHeat)])
+			})
+		}
+		group.Wait()
+		late := ctx.Err() != nil
+		cancel()
+		started, before := time.Now(), p.best.cost
+		for i, w := range p.workers {
+			group.Go(func() { w.judgeTour(stops, s, searches[i]) })
+		}
+		group.Wait()
+		p.publishBest()
+		refining = max(refining, time.Since(started))
+		for _, search := range searches {
+			if visits, length := search.Best(); length < shortest {
+				best, shortest = visits, length
+			}
+		}
+		if stale++; p.best.cost < before*(1-3e-4) {
+			stale = 0
+		}
+		open = p.workers[0].refiner.Detours(stops, s.from) == nil
+		if late || stale >= 3 && moves >= 300*len(best) && (p.options.Effort == engine.UntilSettled || !open) {
+			break
+		}
+	}
+	return open && !p.index.HasAlternatives(stops)
+}
+
+// tourHeat holds the starting temperatures that the rounds take in turn.
+var tourHeat = []float64{0.4, 0.15}
+
+// leaving returns a context that ends in time to leave a margin, and a little more, before its parent.
+func leaving(parent context.Context, margin time.Duration) (context.Context, context.CancelFunc) {
+	if deadline, ok := parent.Deadline(); ok {
+		return context.WithDeadline(parent, deadline.Add(-margin-20*time.Millisecond))
+	}
+	return context.WithCancel(parent)
+}
+
+func (w *worker) judgeTour(stops refine.Skeleton, s stretch, search *tour.Search) {
+	visits, _ := search.Best()
+	ordered := slices.Clone(stops)
+	for i, visit := range visits {
+		ordered[s.from+i] = stops[s.from+visit.Region]
+		ordered[s.from+i].Place = visit.At
+	}
+	w.editor.Load(ordered)
+	// Every order is refined, since samples of overlapping regions price it too coarsely.
+	if score, flaw := w.judge(math.Inf(1)); flaw == nil && w.refiner.Sketch(ordered).Sure {
+		w.shortlist, w.leastScore = append(w.shortlist[:0], candidate{stops: ordered, score: score}), score
+		w.refineShortlist(0)
+	}
+}
+
+func (p *planner) publishBest() {
+	p.publish(slices.MinFunc(p.workers, func(a, b *worker) int { return cmp.Compare(a.best.cost, b.best.cost) }).best)
+}
