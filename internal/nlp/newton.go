@@ -52,8 +52,6 @@ func (s *solver) start(p *Problem, settings Settings) {
 	if settings.Warm {
 		s.barrier, s.softness = 3e-4, 3e-4
 	}
-	if mu0 > 0 {
-		s.barrier, s.softness = mu0, min(mu0, 1e-2)
 	s.smoothing = s.barrier
 	n := len(p.variables)
 	s.x, s.trial, s.gradient = resize(s.x, n), resize(s.trial, n), resize(s.gradient, n)
@@ -149,9 +147,6 @@ func (s *solver) step() (decrement float64, moved bool) {
 	fraction := s.longestStep()
 	s.stepNormDuals(fraction)
 	fraction = s.search(merit, decrement, fraction)
-	if dbg {
-		v, _ := s.violation()
-		println(s.barrier, "dec", decrement, "longest", f0, "took", fraction, "viol", v, "shift", s.shift)
 	if fraction == 0 {
 		s.evaluate(s.x)
 		return decrement, false

@@ -143,8 +143,6 @@ func (r *Refiner) descend(settings nlp.Settings) Result {
 		m.transcribe()
 		summary := m.Solve(r.ctx, settings)
 		r.Work += summary.Work + 300
-		if dbg {
-			println(round, summary.Status, summary.Iterations, summary.Violation, m.Variables(), settings.Warm, best.Cost)
 		if summary.Status == nlp.CutOff {
 			return best
 		}
