@@ -164,7 +164,7 @@ const endless, odd = `(:functions (x) (y)) (:action up :effect (increase (x) 2))
 	(:action aside :effect (increase (y) 1))`, "(:init (= (x) 0) (= (y) 0)) (:goal (and (= (x) 7) (= (y) 2)))"
 
 func TestMemoryLimitEndsWithTheNearestMiss(t *testing.T) {
-	r := solve(t, tasktest.Ground(t, endless, odd), engine.Options{Threads: 2, MemoryLimit: 4 << 20}, neverDone)
+	r := solve(t, tasktest.Ground(t, endless, odd), engine.Options{Threads: 2, MemoryLimit: 1 << 20}, neverDone)
 	if r.solved || r.Unsolvable || !r.OutOfMemory || !strings.Contains(strings.Join(r.Reasons, "\n"), "(x) 7), by 1") {
 		t.Errorf("got %+v", r)
 	}

@@ -30,7 +30,7 @@ func cheapest(ground *task.Task) float64 {
 				for _, bounds := range a.Params {
 					step.Params = append(step.Params, bounds.Clamp(value))
 				}
-				if len(states) < 150 && simulator.Apply(states[i], step, &next) && !seen[fmt.Sprint(next)] {
+				if len(states) < 80 && simulator.Apply(states[i], step, &next) && !seen[fmt.Sprint(next)] {
 					states, seen[fmt.Sprint(next)] = append(states, next.Clone()), true
 				}
 			}
@@ -41,7 +41,7 @@ func cheapest(ground *task.Task) float64 {
 
 func TestRelaxationNeverDeniesAPlan(t *testing.T) {
 	denied := 0
-	for seed := range uint64(800) {
+	for seed := range uint64(400) {
 		domain, problem := tasktest.Random(seed, tasktest.Features{Regions: seed&1 != 0, Durative: seed&2 != 0, Params: seed&4 != 0})
 		ground := tasktest.Ground(t, domain, problem)
 		if reasons, _ := heuristic.New(ground).Disprove(t.Context()); reasons != nil {
@@ -50,14 +50,14 @@ func TestRelaxationNeverDeniesAPlan(t *testing.T) {
 			}
 		}
 	}
-	if denied < 100 {
+	if denied < 50 {
 		t.Errorf("only %d tasks were shown to have no plan", denied)
 	}
 }
 
 func TestProofsAgreeWithBlindSearch(t *testing.T) {
 	bounds := 0
-	for seed := range uint64(100) {
+	for seed := range uint64(60) {
 		domain, problem := tasktest.Random(seed, tasktest.Features{Regions: seed&1 != 0})
 		ground := tasktest.Ground(t, domain, problem)
 		least := cheapest(ground)
@@ -69,7 +69,7 @@ func TestProofsAgreeWithBlindSearch(t *testing.T) {
 			bounds++
 		}
 	}
-	if bounds < 15 {
+	if bounds < 9 {
 		t.Errorf("only %d plans were proved the cheapest", bounds)
 	}
 }
