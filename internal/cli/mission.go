@@ -25,7 +25,8 @@ type missionCommand struct {
 	timeLimit                    timeFlag
 	options                      mxplan.Options
 
-	began time.Time
+	began  time.Time
+	course []mxplan.Progress
 }
 
 func newMissionCommand() *cobra.Command {
@@ -120,7 +121,7 @@ func (c *missionCommand) run(cmd *cobra.Command) error {
 	// Each output is tried whatever became of the others, so that one failure does not lose the routes.
 	err = errors.Join(printOut(cmd, export.Itinerary(job)), writePlot(plot, problem, steps))
 	for _, path := range c.outputs {
-		err = errors.Join(err, writeMission(cmd, path, job))
+		err = errors.Join(err, c.writeMission(cmd, path, job, problem, steps))
 	}
 	note(cmd, "planned in %v%s", time.Since(c.began).Round(time.Millisecond), c.stopText(result.Limit, "; "))
 	return err
@@ -151,7 +152,8 @@ func (c *missionCommand) search(cmd *cobra.Command, m *mission.Mission, problem 
 		line = startProgress(os.Stderr, c.began)
 	}
 	options.OnPlan, options.OnBound = line.update, line.update
-	result, err := problem.Solve(ctx, options)
+	result, course, err := solveNoting(ctx, problem, options, c.began)
+	c.course = course
 	line.end()
 	switch reasons := append(causes.Likely, result.Reasons...); {
 	case err != nil || result.Status == mxplan.Solved:

@@ -1,24 +1,29 @@
 package cli
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mxplan/mxplan"
 	"github.com/mxplan/mxplan/internal/mission"
 	"github.com/mxplan/mxplan/internal/mission/export"
 )
 
-const missionFormats = ".geojson, .plan, .waypoints or .csv"
+const missionFormats = ".geojson, .plan, .waypoints, .csv or .html"
+
+func isReport(path string) bool { return strings.EqualFold(filepath.Ext(path), ".html") }
 
 // checkOutputs finds, before the search, what would keep a file from being written. It returns the
 // output for the plot.
 func (c *missionCommand) checkOutputs(m *mission.Mission) (*output, error) {
 	others := slices.Clone(m.Inputs)
 	for _, path := range c.outputs {
-		if !export.Knows(path) {
+		if !export.Knows(path) && !isReport(path) {
 			return nil, usagef("-o %s names no format; end it in %s", path, missionFormats)
 		}
 		if export.NeedsDegrees(path) && !m.InDegrees() {
@@ -33,7 +38,14 @@ func (c *missionCommand) checkOutputs(m *mission.Mission) (*output, error) {
 }
 
 // writeMission writes what one -o asks for.
-func writeMission(cmd *cobra.Command, path string, job export.Job) error {
+func (c *missionCommand) writeMission(cmd *cobra.Command, path string, job export.Job, problem *mxplan.Problem, steps mxplan.Plan) error {
+	if isReport(path) {
+		var page bytes.Buffer
+		if err := problem.WriteHTML(&page, steps, mxplan.ReportOptions{Unit: "m", Search: c.course}); err != nil {
+			return err
+		}
+		return writeFiles(cmd, "-o", []export.File{{Path: path, Data: page.Bytes()}}, job.Mission.Inputs)
+	}
 	files, err := export.Files(path, job)
 	if err != nil {
 		return err
