@@ -171,6 +171,15 @@ func TestGradientAtKinksAndGaps(t *testing.T) {
 	}
 }
 
+func TestRangeOfAtan2HoldsBothZeros(t *testing.T) {
+	for _, x := range []float64{-1, 0} {
+		got := Call(Atan2, ParamAt(0), ParamAt(1)).Range(nil, []Interval{Exactly(0), Exactly(x)})
+		if !got.Contains(math.Pi) || !got.Contains(-math.Pi) {
+			t.Errorf("atan2 of 0 and %v has the range %v", x, got)
+		}
+	}
+}
+
 func TestRangeHoldsEveryValue(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for range 4000 {
@@ -190,10 +199,6 @@ func TestRangeHoldsEveryValue(t *testing.T) {
 			inputs := make([]float64, 4)
 			for i, c := range corners {
 				inputs[i] = []float64{c[0], c[1], c[0] + (c[1]-c[0])*random.Float64()}[random.IntN(3)]
-			}
-			// On the cut of atan2 the sign of a zero decides the value, and intervals have one zero only.
-			if e.Any(func(part *Expr) bool { return part.Op == Atan2 && valueAt(part.Args[0], inputs) == 0 }) {
-				continue
 			}
 			if value := valueAt(e, inputs); !math.IsNaN(value) && !math.IsInf(value, 0) && (got.IsEmpty() || !near(got.Clamp(value), value, 1e-9)) {
 				t.Errorf("%v at %v is %v, outside its range %v over %v", e, inputs, value, got, ranges)

@@ -133,7 +133,8 @@ func (op Op) over(a, b Interval) Interval {
 		}
 		return Interval{math.Tan(a.Low), math.Tan(a.High)}
 	case Atan2:
-		if a.Low == a.High && b.Low == b.High {
+		// An interval does not tell 0 from -0, which on the cut of atan2 give π and -π.
+		if onCut := a.Low == 0 && b.Low <= 0; a.Low == a.High && b.Low == b.High && !onCut {
 			return Exactly(math.Atan2(a.Low, b.Low))
 		}
 		return Interval{-math.Pi, math.Pi}
