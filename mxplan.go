@@ -16,6 +16,8 @@ type Problem struct {
 	model     *pddl.Model
 	validator *validate.Validator
 	warnings  source.Diagnostics
+	// The files are kept so that later warnings can quote them.
+	domainFile, problemFile *source.File
 }
 
 // Load reads a domain and a problem from files. Faults in their text come as a [*FileError].
@@ -51,7 +53,7 @@ func newProblem(domain, problem *source.File) (*Problem, error) {
 	if diagnostics.Failed() {
 		return nil, publicError(diagnostics)
 	}
-	return &Problem{model: model, validator: validate.New(model), warnings: diagnostics}, nil
+	return &Problem{model: model, validator: validate.New(model), warnings: diagnostics, domainFile: domain, problemFile: problem}, nil
 }
 
 // CheckDomain reads a domain file by itself, and returns its warnings or its faults.

@@ -1,0 +1,81 @@
+// Package slip finds likely mistakes in a model that show only once it is grounded.
+package slip
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/pddl"
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// Slip is a warning about a place in a model's files.
+type Slip struct {
+	At      pddl.Position
+	Message string
+}
+
+// Find returns the slips in a task: first those of the actions, then that of the metric.
+func Find(t *task.Task) (slips []Slip) {
+	applies := map[*pddl.Action]bool{}
+	for _, action := range t.Actions {
+		applies[action.Schema] = true
+	}
+	for _, schema := range t.Model.Actions {
+		if !applies[schema] {
+			message := fmt.Sprintf("the action %s can never apply in this problem: %s", schema.Name, whyNever(t.Model, schema))
+			slips = append(slips, Slip{schema.At, message})
+		}
+	}
+	if t.Model.Metric != nil {
+		if message := judgeMetric(t); message != "" {
+			slips = append(slips, Slip{t.Model.Metric.At, message})
+		}
+	}
+	return slips
+}
+
+// whyNever names the plainest cause, where the model shows one.
+func whyNever(m *pddl.Model, schema *pddl.Action) string {
+	for _, parameter := range schema.Parameters {
+		if !parameter.Real && len(parameter.Objects) == 0 {
+			return fmt.Sprintf("there is no object of the type %s for %s", parameter.Type, parameter.Name)
+		}
+	}
+	for _, phase := range schema.Phases {
+		if predicate, found := unprovided(m, phase.Condition); found {
+			return fmt.Sprintf("it needs a fact of %s, and neither :init nor any effect gives one", m.Predicates[predicate].Name)
+		}
+	}
+	return "no state that can be reached lets it"
+}
+
+// unprovided finds a predicate that a condition needs and that holds of nothing, ever.
+func unprovided(m *pddl.Model, f *pddl.Formula) (predicate int, found bool) {
+	switch f.Kind {
+	case pddl.Holds:
+		return f.Atom.Symbol, !isProvided(m, f.Atom.Symbol)
+	case pddl.And, pddl.Exists:
+		for _, part := range f.Parts {
+			if predicate, found := unprovided(m, part); found {
+				return predicate, true
+			}
+		}
+	}
+	return 0, false
+}
+
+func isProvided(m *pddl.Model, predicate int) bool {
+	var adds func(effect *pddl.Effect) bool
+	adds = func(effect *pddl.Effect) bool {
+		return effect.Kind == pddl.Add && effect.Atom.Symbol == predicate || slices.ContainsFunc(effect.Parts, adds)
+	}
+	for _, action := range slices.Concat(m.Actions, m.Events) {
+		for _, phase := range action.Phases {
+			if slices.ContainsFunc(phase.Effects, adds) {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(m.Facts, func(fact pddl.Atom) bool { return fact.Symbol == predicate })
+}
