@@ -23,7 +23,7 @@ func Wrap(longitude, near float64) float64 {
 	return longitude - 360*math.RoundToEven((longitude-near)/360)
 }
 
-// Distance returns the metres between two places: to a millimetre at 100 km, and within 1% anywhere.
+// Distance returns the metres between two places: to 2 cm at 100 km, and within 1% anywhere.
 func Distance(a, b geom.Point) float64 {
 	p, q := inSpace(a), inSpace(b)
 	chord := math.Hypot(math.Hypot(p[0]-q[0], p[1]-q[1]), p[2]-q[2])

@@ -10,6 +10,9 @@ import (
 // parseCoordinate reads a number as a spreadsheet or a chart writes it: -2.93, -2,93, 2.93° W or
 // 2°55'48"W. The hemispheres are the letters for the positive side and the negative.
 func parseCoordinate(text, hemispheres string) (float64, bool) {
+	if v, ok := plan.ParseNumber(text); ok {
+		return v, true
+	}
 	text = strings.TrimPrefix(text, "'") // which marks text in a spreadsheet
 	text = strings.ToUpper(strings.NewReplacer(",", ".", "−", "-", "–", "-").Replace(text))
 	if v, ok := plan.ParseNumber(text); ok || hemispheres == "" {

@@ -16,7 +16,10 @@ import (
 const (
 	// maxTitleRows is how many rows may stand above the header.
 	maxTitleRows = 50
-	maxLine      = 1 << 20
+	// maxHeader is how many bytes are searched for the header.
+	maxHeader = 64 << 10
+	maxLine   = 1 << 20
+	maxLines  = 2 * maxFeatures
 )
 
 // The headings of each column, the likeliest first.
@@ -29,13 +32,23 @@ var (
 // sheet is a CSV file that has been read as far as its header.
 type sheet struct {
 	*Map
-	rows   *csv.Reader
 	header []string
 	// The columns are -1 where there is none.
 	x, y, name, radius, vehicle int
 }
 
+func rowsOf(text string, separator rune) *csv.Reader {
+	rows := csv.NewReader(strings.NewReader(text))
+	// A quote within a cell may be the seconds of an angle.
+	rows.Comma, rows.FieldsPerRecord, rows.LazyQuotes, rows.TrimLeadingSpace = separator, -1, true, separator != '\t'
+	return rows
+}
+
 func (m *Map) readCSV() {
+	if strings.Count(m.file.Text, "\n") > maxLines {
+		m.faultf(-1, "the file has more lines than the limit of %d", maxLines)
+		return
+	}
 	for line := range strings.Lines(m.file.Text) {
 		if len(line) > maxLine {
 			m.faultf(-1, "a line is longer than the limit of %d bytes", maxLine)
@@ -44,16 +57,14 @@ func (m *Map) readCSV() {
 	}
 	projected := false
 	for _, separator := range ",;\t|" {
-		s := sheet{Map: m, rows: csv.NewReader(strings.NewReader(m.file.Text))}
-		s.rows.Comma, s.rows.FieldsPerRecord, s.rows.LazyQuotes = separator, -1, true
-		s.rows.TrimLeadingSpace = separator != '\t'
+		top := rowsOf(m.file.Text[:min(len(m.file.Text), maxHeader)], separator)
 		for range maxTitleRows {
-			row, err := s.rows.Read()
+			row, err := top.Read()
 			if err != nil {
 				break
 			}
-			if s.takeHeader(row) {
-				s.readRows()
+			if s := (sheet{Map: m}); s.takeHeader(row) {
+				s.readRows(int(top.InputOffset()), separator)
 				return
 			}
 			projected = projected || column(row, "easting", "northing") >= 0
@@ -99,20 +110,24 @@ func (s *sheet) takeHeader(row []string) bool {
 	return true
 }
 
-func (s *sheet) readRows() {
+// readRows starts at an offset in the text.
+func (s *sheet) readRows(start int, separator rune) {
+	rows := rowsOf(s.file.Text[start:], separator)
 	var previous Stop
+	var sum geom.Point
 	previousVehicle := ""
 	for !s.full() {
-		offset := int(s.rows.InputOffset())
-		row, err := s.rows.Read()
+		offset := start + int(rows.InputOffset())
+		row, err := rows.Read()
 		if errors.Is(err, io.EOF) {
 			return
 		}
 		for offset < len(s.file.Text) && s.file.Text[offset] == '\n' {
 			offset++
 		}
-		if err != nil {
-			s.faultf(offset, "%v", err)
+		written := strings.TrimSpace(s.file.Text[offset : start+int(rows.InputOffset())])
+		if err != nil || len(written) > maxLine || strings.Contains(written, "\n") && strings.Count(written, `"`)%2 == 1 {
+			s.faultf(offset, "a quote in this row is not closed")
 			return
 		}
 		cell := func(i int) string {
@@ -122,11 +137,12 @@ func (s *sheet) readRows() {
 			return strings.TrimSpace(row[i])
 		}
 		isComment := strings.HasPrefix(cell(0), "#") && cell(s.y) == ""
-		if isBlank(row) || isComment || slices.Equal(row, s.header) {
+		isUnits := len(s.Features) == 0 && isUnit(cell(s.x)) && isUnit(cell(s.y))
+		if isBlank(row) || isComment || isUnits || slices.Equal(row, s.header) {
 			continue
 		}
 		if len(row) > len(s.header) && !isBlank(row[len(s.header):]) {
-			s.faultf(offset, "the row has %d cells, but the header has %d; a cell that holds %q needs quotes", len(row), len(s.header), s.rows.Comma)
+			s.faultf(offset, "the row has %d cells, but the header has %d; a cell that holds %q needs quotes", len(row), len(s.header), separator)
 			continue
 		}
 		stop := Stop{Name: cmp.Or(printable(cell(s.name)), fmt.Sprintf("point %d", len(s.Features)+1))}
@@ -135,6 +151,10 @@ func (s *sheet) readRows() {
 			s.faultf(offset, "%v", err)
 			continue
 		}
+		if strings.HasPrefix(strings.ToLower(stop.Name), "total") && stop.At.Distance(sum) < 0.01 {
+			continue // the sums of the columns
+		}
+		sum = sum.Add(stop.At)
 		if len(s.Features) > 0 && cell(s.vehicle) == previousVehicle {
 			s.Legs = append(s.Legs, Leg{previous, stop})
 		}
@@ -156,6 +176,13 @@ func (s *sheet) position(cell func(int) string) (at geom.Point, radius float64, 
 		radius = read(s.radius, "")
 	}
 	return at, radius, err
+}
+
+// isUnit reports whether a cell could be from a row of units under the header. It knows only those
+// that the numbers are read in.
+func isUnit(cell string) bool {
+	return column([]string{strings.ReplaceAll(cell, "°", "deg ")}, "deg", "degree", "degrees", "m", "metres", "meters") == 0 &&
+		!strings.ContainsAny(cell, "0123456789")
 }
 
 func isBlank(cells []string) bool {

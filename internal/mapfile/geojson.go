@@ -62,7 +62,7 @@ func (r jsonReader) readObject(v value, number int, t traits) {
 	if !r.decode(v, &o, "a GeoJSON object") || !r.checkSystem(o.CRS) {
 		return
 	}
-	switch kind := strings.ToLower(o.Type); kind {
+	switch kind := strings.ToLower(strings.TrimSpace(o.Type)); kind {
 	case "featurecollection":
 		if o.Features == nil {
 			r.faultf(r.offset(v), `the FeatureCollection has no "features"`)
@@ -89,8 +89,9 @@ func (r jsonReader) readObject(v value, number int, t traits) {
 	case "topology":
 		r.refusef(r.offset(v), "TopoJSON is not supported; convert the file to GeoJSON")
 	default:
-		r.faultf(r.offset(v), "there is no GeoJSON type %q", printable(o.Type))
-		r.faults[len(r.faults)-1].Suggestion = source.Suggest(o.Type, geoJSONTypes)
+		fault := r.at(r.offset(v), source.Error, "there is no GeoJSON type %q", printable(o.Type))
+		fault.Suggestion = source.Suggest(printable(o.Type), geoJSONTypes)
+		r.faults = append(r.faults, fault)
 	}
 }
 

@@ -28,26 +28,39 @@ func (v *value) UnmarshalJSON(data []byte) error {
 
 // text returns a string's content, a number as written, and otherwise "".
 func (v value) text() string {
-	var s string
-	if len(v) == 0 || json.Unmarshal(v, &s) == nil {
-		return s
-	}
-	if _, isNumber := plan.ParseNumber(string(v)); isNumber {
+	if len(v) > 0 && (v[0] == '-' || '0' <= v[0] && v[0] <= '9') {
 		return string(v)
 	}
-	return ""
+	var s string
+	_ = json.Unmarshal(v, &s) // anything else leaves it empty
+	return s
 }
 
 // number also reads a number in quotes.
 func (v value) number() (float64, bool) { return plan.ParseNumber(strings.TrimSpace(v.text())) }
 
+// numeral is a number, which may be in quotes. Null leaves it 0.
+type numeral float64
+
+func (n *numeral) UnmarshalJSON(data []byte) error {
+	v, ok := value(data).number()
+	if !ok && string(data) != "null" {
+		return formError{data, "a number"}
+	}
+	*n = numeral(v)
+	return nil
+}
+
 // position is an array that starts with two numbers.
 type position geom.Point
 
-// positionError holds what stands in place of a position.
-type positionError struct{ found value }
+// formError holds what stands in place of something expected.
+type formError struct {
+	found    value
+	expected string
+}
 
-func (positionError) Error() string { return "expected a position, such as [8.54, 47.39]" }
+func (e formError) Error() string { return "expected " + e.expected }
 
 func (p *position) UnmarshalJSON(data []byte) error {
 	rest, sound := bytes.CutPrefix(data, []byte("["))
@@ -59,7 +72,7 @@ func (p *position) UnmarshalJSON(data []byte) error {
 	}
 	// A decimal comma in quotes would otherwise pass for two numbers.
 	if first, _, _ := bytes.Cut(data, []byte(",")); !sound || bytes.Count(first, []byte(`"`)) == 1 {
-		return positionError{data}
+		return formError{data, "a position, such as [8.54, 47.39]"}
 	}
 	return nil
 }
@@ -93,25 +106,40 @@ func (m *Map) readJSON() {
 	}
 }
 
-// plainJSON replaces the spaces and minus signs of word processors, outside strings. Each keeps its
-// length in bytes, so that offsets still point into the file.
+// plainJSON undoes what editing by hand leaves outside strings: comments, trailing commas, and the
+// spaces and minus signs of word processors. Each keeps its length in bytes, so that offsets still
+// point into the file.
 func plainJSON(text string) []byte {
 	data := []byte(text)
-	inString := false
+	inString, comma := false, -1 // which is the latest, if only blanks have followed it
 	for i := 0; i < len(data); i++ {
 		switch c := data[i]; {
 		case c == '"':
 			inString = !inString
 		case c == '\\' && inString:
 			i++
-		case c >= utf8.RuneSelf && !inString:
+		case inString || c <= ' ':
+			continue
+		case bytes.HasPrefix(data[i:], []byte("//")):
+			for ; i < len(data) && data[i] != '\n'; i++ {
+				data[i] = ' '
+			}
+			continue
+		case c == ',':
+			comma = i
+			continue
+		case (c == ']' || c == '}') && comma >= 0:
+			data[comma] = ' '
+		case c >= utf8.RuneSelf:
 			r, size := utf8.DecodeRune(data[i:])
 			if r == '−' {
 				copy(data[i:], "  -")
 			} else if unicode.IsSpace(r) {
 				copy(data[i:i+size], "    ")
+				continue
 			}
 		}
+		comma = -1
 	}
 	return data
 }
@@ -126,7 +154,7 @@ func (r jsonReader) offset(v value) int {
 // decode fills target from v, or reports that v is not what is expected.
 func (r jsonReader) decode(v value, target any, expected string) bool {
 	err := json.Unmarshal(v, target)
-	if bad, ok := errors.AsType[positionError](err); ok {
+	if bad, ok := errors.AsType[formError](err); ok {
 		r.faultf(r.offset(bad.found), "%v", bad)
 	} else if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
 		r.faultf(r.offset(v), "in %s, %s cannot be of the type %s", expected, mistyped.Field, mistyped.Value)

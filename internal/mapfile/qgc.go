@@ -27,14 +27,14 @@ type planFence struct {
 	Polygon      []position
 	Circle       struct {
 		Center *position
-		Radius float64
+		Radius numeral
 	}
 }
 
 type planItem struct {
 	Type, ComplexItemType    string
-	Command, Frame, DoJumpID int
-	Params                   []float64 // in which null stays 0
+	Command, Frame, DoJumpID numeral
+	Params                   []numeral
 	// Coordinate holds the position in older plans, whose items have four parameters.
 	Coordinate               *position
 	TransectStyleComplexItem struct{ Items []value }
@@ -90,9 +90,9 @@ func (r jsonReader) readFence(v value, name string, home *Stop) {
 	case len(fence.Polygon) > 0:
 		f = Feature{Name: name, Kind: Polygon, Rings: swappedRing(fence.Polygon), offset: offset}
 	case fence.HomeCentered && home != nil:
-		f = spot(name, home.At, fence.Circle.Radius, offset)
+		f = spot(name, home.At, float64(fence.Circle.Radius), offset)
 	case fence.Circle.Center != nil && !fence.HomeCentered:
-		f = spot(name, fence.Circle.Center.swapped(), fence.Circle.Radius, offset)
+		f = spot(name, fence.Circle.Center.swapped(), float64(fence.Circle.Radius), offset)
 	default:
 		r.faultf(offset, "%s has no position", name)
 		return
@@ -114,11 +114,11 @@ func (r jsonReader) readItems(items []item, list []value, outermost bool) []item
 			r.faultf(r.offset(v), "the file has more items than the limit of %d", maxFeatures)
 			break
 		}
-		it := item{number: 1, command: given.Command, frame: given.Frame, offset: r.offset(v)}
+		it := item{number: 1, command: int(given.Command), frame: int(given.Frame), offset: r.offset(v)}
 		if len(items) > 0 {
 			it.number = items[len(items)-1].number + 1
 		}
-		it.number = cmp.Or(given.DoJumpID, it.number)
+		it.number = cmp.Or(int(given.DoJumpID), it.number)
 		approach := cmp.Or(given.LandingApproachCoordinate, given.LoiterCoordinate)
 		switch inner := given.TransectStyleComplexItem.Items; {
 		case len(inner) > 0 && outermost:
@@ -130,7 +130,7 @@ func (r jsonReader) readItems(items []item, list []value, outermost bool) []item
 		case given.Type == "ComplexItem":
 			r.unread(it.offset, "the file does not hold the waypoints of this %q item", printable(given.ComplexItemType))
 		case len(given.Params) == 7:
-			it.at, it.target = geom.Point{X: given.Params[5], Y: given.Params[4]}, int(given.Params[0])
+			it.at, it.target = geom.Point{X: float64(given.Params[5]), Y: float64(given.Params[4])}, int(given.Params[0])
 			items = append(items, it)
 		case len(given.Params) == 4 && given.Coordinate != nil:
 			it.at, it.target = given.Coordinate.swapped(), int(given.Params[0])

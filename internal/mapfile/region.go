@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// maxCorners limits one polygon on the plane, as the planning language does.
+	// maxCorners limits one feature on the plane, as the planning language limits a polygon.
 	maxCorners = 100_000
 	// halfWidth turns a line into a strip, in metres.
 	halfWidth = 0.001
@@ -35,17 +35,15 @@ func (m *Map) Regions(f Feature, plane *geo.Plane, keepOut bool) ([]Region, erro
 	case Spot:
 		err = l.circle(keepOut)
 	case Line:
-		err = l.line()
+		err = l.line(f.Rings[0])
 	case Polygon:
 		err = l.polygon()
 	}
+	if l.corners > maxCorners {
+		return nil, source.Diagnostics{m.at(f.offset, source.Error, "%q has more corners within reach than the limit of %d", f.Name, maxCorners)}
+	}
 	if err != nil {
 		return nil, source.Diagnostics{m.at(f.offset, source.Error, "the shape of %q is faulty: %v", f.Name, err)}
-	}
-	for _, region := range l.regions {
-		if len(region.Shape.Edges()) > maxCorners {
-			return nil, source.Diagnostics{m.at(f.offset, source.Error, "%q has more corners near the mission than the limit of %d", f.Name, maxCorners)}
-		}
 	}
 	return l.regions, nil
 }
@@ -55,6 +53,15 @@ type layer struct {
 	Region
 	plane   *geo.Plane
 	regions []Region
+	// corners counts those on the plane. Past maxCorners, the work stops.
+	corners int
+}
+
+// trace appends the corners that stand for an edge, without its end.
+func (l *layer) trace(corners []geom.Point, a, b geom.Point) []geom.Point {
+	traced := l.plane.Trace(corners, a, b, geo.Average)
+	l.corners += len(traced) - len(corners)
+	return traced
 }
 
 func (l *layer) keep(rings [][]geom.Point, shape *geom.Shape) {
@@ -78,9 +85,8 @@ func (l *layer) circle(keepOut bool) error {
 	return err
 }
 
-func (l *layer) line() error {
-	chain := l.Rings[0]
-	for i := range max(1, len(chain)-1) {
+func (l *layer) line(chain []geom.Point) error {
+	for i := 0; i < max(1, len(chain)-1) && l.corners <= maxCorners; i++ {
 		a, b := chain[i], chain[min(i+1, len(chain)-1)]
 		if l.plane != nil {
 			a.X = geo.Wrap(a.X, l.plane.Origin().X)
@@ -91,7 +97,7 @@ func (l *layer) line() error {
 			}
 			a, b = part.A, part.B
 		}
-		course := append(l.plane.Trace(nil, a, b, geo.Average), l.plane.Project(b))
+		course := append(l.trace(nil, a, b), l.plane.Project(b))
 		aside := course[len(course)-1].Sub(course[0]).Unit().Left().Scale(halfWidth)
 		strip, err := geom.NewDisc(course[0], halfWidth)
 		if course[0].Distance(course[len(course)-1]) > halfWidth {
@@ -112,7 +118,10 @@ func (l *layer) line() error {
 func (l *layer) polygon() error {
 	if l.plane == nil {
 		shape, err := geom.NewPolygon(l.Rings[0], l.Rings[1:]...)
-		l.keep(l.Rings, shape)
+		if err == nil {
+			l.corners = len(shape.Edges())
+			l.keep(l.Rings, shape)
+		}
 		return err
 	}
 	rings := unwrapped(l.Rings)
@@ -140,17 +149,16 @@ func (l *layer) polygon() error {
 
 func (l *layer) project(part [][]geom.Point) error {
 	if len(part[0]) < 3 { // a flat polygon
-		flat := layer{Region: l.Region, plane: l.plane}
-		flat.Kind, flat.Rings = Line, part
-		err := flat.line()
-		l.regions = append(l.regions, flat.regions...)
-		return err
+		l.Kind = Line
+		return l.line(part[0])
 	}
 	var rings [][]geom.Point
 	for _, ring := range part {
 		var traced []geom.Point
 		for i, p := range ring {
-			traced = l.plane.Trace(traced, p, ring[(i+1)%len(ring)], geo.Average)
+			if traced = l.trace(traced, p, ring[(i+1)%len(ring)]); l.corners > maxCorners {
+				return nil
+			}
 		}
 		rings = append(rings, traced)
 	}

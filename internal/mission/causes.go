@@ -218,7 +218,7 @@ func (s *surveyor) checkReach(homes, sites, pads []target) {
 			need, way = 2*need, way+" and back"
 		}
 		if math.IsInf(walledIn[i], 1) {
-			s.addf(site.exact, "the site %q is walled in: no route from %s keeps a clearance of %g m", site.name, s.anyStart(), s.Clearance)
+			s.addf(site.exact || s.hasFreeOutline(site.shape), "the site %q is walled in: no route from %s keeps a clearance of %g m", site.name, s.anyStart(), s.Clearance)
 		} else if s.Range > 0 && need > s.Range+1e-6 {
 			s.addf(site.exact && exact, "the site %q is %s beyond the range of %s: %s is %s", site.name, Metres(need-s.Range), Metres(s.Range), way, Metres(need))
 		}
@@ -226,6 +226,14 @@ func (s *surveyor) checkReach(homes, sites, pads []target) {
 	if s.Range > 0 && len(s.pads) == 0 && len(sites) > len(homes) && len(s.Likely) == 0 {
 		s.addf(false, "each site is within range, but all of them may need more than one charge; see --recharge")
 	}
+}
+
+// hasFreeOutline reports whether every route into a polygon could go on to any point of its outline.
+func (m *Mission) hasFreeOutline(shape *geom.Shape) bool {
+	if len(shape.Rings) != 1 || slices.ContainsFunc(m.homes, func(home place) bool { return shape.Contains(home.shape.Centre, 0) }) {
+		return false
+	}
+	return len(m.breaches(m.Clearance, slices.Concat(shape.Rings[0], shape.Rings[0][:1]))) == 0
 }
 
 func (m *Mission) anyStart() string {

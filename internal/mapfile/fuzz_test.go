@@ -1,0 +1,70 @@
+package mapfile
+
+import (
+	"errors"
+	"image"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/mxplan/mxplan/internal/geo"
+	"github.com/mxplan/mxplan/internal/source"
+)
+
+// FuzzText reads a text in each format, and lays what it holds on a plane.
+func FuzzText(f *testing.F) {
+	for _, c := range append(readable, faulty...) {
+		f.Add(c.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		file, err := source.Decode("map", []byte(text))
+		if err != nil {
+			return
+		}
+		// The keys of a ROS map are read, but not the picture, which could be any path.
+		if o := (occupancy{Map: &Map{file: file}}); o.readKeys() {
+			o.placement(1)
+			o.freeRule()
+		}
+		m, err := parse(file)
+		if err != nil {
+			if faults, ok := errors.AsType[source.Diagnostics](err); !ok || !faults.Failed() {
+				t.Fatalf("got %v", err)
+			}
+			return
+		}
+		for _, feature := range m.Features {
+			var plane *geo.Plane
+			if m.CheckUnits(true) == nil {
+				plane, _ = geo.NewPlane(feature.Rings[0][0])
+			}
+			if plane == nil && m.CheckUnits(false) != nil {
+				continue
+			}
+			regions, _ := m.Regions(feature, plane, true)
+			for _, region := range regions {
+				if size := region.Shape.Box().Size().Length(); math.IsNaN(size) || size > 1e9 || region.Name == "" || strings.ContainsAny(region.Name, "\n\x1b") {
+					t.Fatalf("%q has the size %g", region.Name, size)
+				}
+			}
+		}
+	})
+}
+
+func FuzzImage(f *testing.F) {
+	f.Add("P5\n# a\n2 2\n255\n\xfe\x00\xfe\xfe")
+	f.Add("P2 3 3 1000 0 0 0 0 999 0 0 0 999")
+	f.Add(pngOf(f, image.NewGray(image.Rect(0, 0, 3, 2))))
+	f.Fuzz(func(t *testing.T, data string) {
+		g, err := decodeGrid(strings.NewReader(data), func(shade float64) bool { return shade > 0.5 })
+		if err != nil {
+			return
+		}
+		patches, _ := g.trace()
+		for _, rings := range patches {
+			if _, err := (&Map{}).Regions(Feature{Kind: Polygon, Rings: rings, offset: -1}, nil, true); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
+}

@@ -1,0 +1,177 @@
+package mapfile
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/mxplan/mxplan/internal/source"
+)
+
+func parseText(name, text string) (*Map, error) {
+	file, err := source.Decode(name, []byte(text))
+	if err != nil {
+		return nil, err
+	}
+	return parse(file)
+}
+
+// describe gives the features on one line.
+func describe(m *Map) string {
+	var parts []string
+	for _, f := range m.Features {
+		text := fmt.Sprintf("%s%s %.6g", [...]string{"", "out ", "in ", "waypoint "}[f.Role], f.Name, f.Rings)
+		if f.Radius > 0 {
+			text += fmt.Sprintf(" r%g", f.Radius)
+		}
+		parts = append(parts, strings.NewReplacer("[", "", "]", "").Replace(text))
+	}
+	return strings.Join(parts, "; ")
+}
+
+const (
+	quay = "Quay {-2.93 47.5}"
+
+	samplePlan = `{"fileType": "Plan", "geoFence": {
+		"circles": [{"circle": {"center": [47, 8], "radius": 90}, "inclusion": false},
+			{"circle": {"center": [0, 0], "radius": 500}, "inclusion": true, "homeCentered": true}],
+		"polygons": [{"inclusion": true, "polygon": [[47, 8], [48, 8], [48, 9]]}]},
+	"mission": {"plannedHomePosition": [47.1, 8.1, 400], "items": [
+		{"command": 22, "doJumpId": 1, "frame": 3, "params": [0, 0, 0, null, null, null, 20]},
+		{"command": 16.0, "doJumpId": 2, "frame": "3", "params": [0, 0, 0, null, 47.2, 8.2, 20]},
+		{"type": "ComplexItem", "TransectStyleComplexItem": {"Items": [
+			{"command": 195, "doJumpId": 3, "frame": 3, "params": [0, 0, 0, 0, 1, 1, 0]},
+			{"command": 16, "doJumpId": 4, "frame": 3, "params": [0, 0, 0, null, 47.3, 8.3, 20]}]}},
+		{"command": 177, "doJumpId": 5, "frame": 2, "params": [1, 3, 0, 0, 0, 0, 0]},
+		{"command": 20, "doJumpId": 6, "frame": 2, "params": [0, 0, 0, 0, 0, 0, 0]}]}}`
+
+	sampleWaypoints = "QGC WPL 110\r\n0\t1\t0\t16\t0\t0\t0\t0\t47.1\t8.1\t0\t1\r\n# out\r\n1 0 3 16 0 0 0 nan 47,2 8,2 20 1\r\n2\t0\t3\t21\t0\t0\t0\t0\t47.3\t8.3\t0\t1\r\n"
+)
+
+var readable = []struct{ name, text, want string }{
+	{"bare.geojson", `{"type": "Point", "coordinates": [-2.93, 47.5, 12]}`, "shape 1 {-2.93 47.5}"},
+	{"feature.json", `{"type": "Feature", "properties": {"NAME": " Quay\n"}, "geometry": {"type": "Point", "coordinates": ["-2.93", 4.75e1]}}`, quay},
+	{"edited.geojson", "\ufeff// mine\r{\"type\":\u00a0\"feature\", \"id\": \"Quay\", \"properties\": [], \"geometry\": {\"type\": \"Point\", \"coordinates\": [−2.93, 47.5],},\n}", quay},
+	{"list.txt", `[{"type": "Feature", "geometry": null}, {"type": "Feature", "geometry": {"type": "LineString", "coordinates": [[1, 2], [3, 4]]}}]`, "feature 2 {1 2} {3 4}"},
+	{"old.geojson", `{"type": "FeatureCollection", "crs": {"properties": {"name": "urn:ogc:def:crs:OGC:1.3:CRS84"}}, "features": []}`, ""},
+	{
+		"parts.geojson",
+		`{"type": "Feature", "properties": {"name": "a//b,]"}, "geometry": {"type": "GeometryCollection", "geometries": [
+			{"type": "MultiPolygon", "coordinates": [[[[0, 0], [9, 0], [0, 9]], [[1, 1], [2, 1], [1, 2]]], []]}, {"type": "MultiPoint", "coordinates": [[5, 6]]}]}}`,
+		"a//b,, part 1 {0 0} {9 0} {0 9} {1 1} {2 1} {1 2}; a//b,, part 2 {5 6}",
+	},
+	{
+		"ed318.json",
+		`{"type": "Feature", "properties": {"identifier": "X1", "name": [{"text": "Kai", "lang": "de-CH"}, {"text": "Quay", "lang": "en-GB"}]},
+			"geometry": {"type": "Point", "coordinates": [-2.93, 47.5], "extent": {"subType": "Circle", "radius": 350}}}`,
+		quay + " r350",
+	},
+	{"plain.csv", "name,lon,lat\nQuay,-2.93,47.5\n", quay},
+	{"french.csv", "sep=;\r\nSurvey, spring\r\n\r\nLatitude (°N);Longitude (°E);Site name\r\n°;°;\r\n47,5;−2,93;Quay\r\n;;\r\n", quay},
+	{"quoted.csv", "id, Name, lng, lat, radius_m\n7, Quay, \"-2,93\", \"47,5\", 20\n# end\n", quay + " r20"},
+	{"chart.tsv", "Place\tLat\tLong\nQuay\t47°30'N\tW 2° 55.8′\n", quay},
+	{"latin1.csv", "name,x,y\n\xcele,1,2\nb,3,4\nTotal,4,6\n", "Île {1 2}; b {3 4}"},
+	{"fuel.csv", "name,x,y\na,1,2\nTotal,4,6\n", "a {1 2}; Total {4 6}"},
+	{"a.plan", samplePlan, "in fence polygon 1 {8 47} {8 48} {9 48}; out fence circle 1 {8 47} r90; in fence circle 2 {8.1 47.1} r500; waypoint item 2 {8.2 47.2}; waypoint item 4 {8.3 47.3}"},
+	{"a.txt", sampleWaypoints, "waypoint item 1 {8.2 47.2}"},
+}
+
+func TestRead(t *testing.T) {
+	for _, c := range readable {
+		if m, err := parseText(c.name, c.text); err != nil {
+			t.Errorf("%s: %v", c.name, err)
+		} else if got := describe(m); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestLegs(t *testing.T) {
+	for text, want := range map[string]string{
+		samplePlan:      "home>item 2 item 2>item 4 item 4>item 2 item 4>home (item 6) ",
+		sampleWaypoints: "home>item 1 item 1>item 2 ",
+		"vehicle,name,x,y\n1,a,0,0\n1,b,1,1\n2,c,2,2\n2,d,3,3\n": "a>b c>d ",
+	} {
+		m, err := parseText("mission", text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		for _, leg := range m.Legs {
+			got += leg.From.Name + ">" + leg.To.Name + " "
+		}
+		if got != want || len(m.Unread) > 0 {
+			t.Errorf("got %q and %v, want %q", got, m.Unread, want)
+		}
+	}
+}
+
+func TestItemsWithNoKnownCourseAreListed(t *testing.T) {
+	m, err := parseText("a.plan", `{"fileType": "Plan", "mission": {"items": [{"type": "ComplexItem", "complexItemType": "StructureScan"},
+		{"command": 16, "frame": 1, "params": [0, 0, 0, 0, 5, 5, 0]}]}}`)
+	if err != nil || len(m.Unread) != 2 || !m.Unread.OnlyUnsupported() {
+		t.Errorf("got %+v, %v", m, err)
+	}
+}
+
+var faulty = []struct{ name, text, want string }{
+	{"a.csv", " \n", "a.csv: error: the file is empty"},
+	{"a.geojson", "{\"type\": \"Point\"\n \"coordinates\": []}", "a.geojson:2:2: error: this is not valid JSON"},
+	{"a.geojson", "{\"type\": \"Polygon\", \"coordinates\":\n[[[0, 0],\n [1, null]]]}", "a.geojson:3:2: error: expected a position"},
+	{"a.geojson", `{"type": "Point", "coordinates": ["2,9", "47,5"]}`, "expected a position"},
+	{"a.geojson", `{"type": "Polygon", "coordinates": [[0, 0], [1, 1]]}`, "expected a position"},
+	{"a.geojson", `{"type": "Poligon"}`, `did you mean "Polygon"?`},
+	{"a.geojson", `{"type": "FeatureCollection", "features": 3}`, "eatures cannot be of the type number"},
+	{"a.geojson", `{"type": "Point", "coordinates": [1, 2], "extent": {"radius": -4}}`, "the radius of"},
+	{"a.geojson", `{"type": "Point", "crs": {"properties": {"name": "EPSG:2154"}}}`, `unsupported: the coordinate system "EPSG:2154"`},
+	{"a.geojson", `{"type": "Point", "coordinates": [255000, 6740000]}`, "must first be converted to WGS 84"},
+	{"a.geojson", `{"type": "Point", "coordinates": [-33.9, 151.2]}`, "look swapped"},
+	{"a.geojson", strings.Repeat(`{"type": "GeometryCollection", "geometries": [`, 11) + strings.Repeat("]}", 11), "deeper than the limit of 10"},
+	{"a.csv", "-2.93,47.5\n", "no row names the columns"},
+	{"a.csv", "name,Easting,Northing\n", "unsupported: eastings and northings"},
+	{"a.csv", "name,lon,lat\n\na,-2,93,47,5\n", "a.csv:3:1: error: the row has 5 cells, but the header has 3"},
+	{"a.csv", "name,lon,lat\na,,1\nb,1,NaN\n", `a.csv:3:1: error: expected a number under "lat", found "NaN"`},
+	{"a.csv", "name,lon,lat\na,-2 W,47\n", `expected a number under "lon"`},
+	{"a.csv", "x,y,name\n1,2,\"a\n3,4,b\n", "a.csv:2:1: error: a quote in this row is not closed"},
+	{"a.csv", "name,x,y\n,km,km\n", `expected a number under "x"`},
+	{"a.plan", `{"fileType": "Plan", "geoFence": {"polygons": [{"polygon": [[1, 2]]}]}}`, `has no "inclusion"`},
+	{"a.waypoints", "QGC WPL 110\n0 1 0 16\n", "a.waypoints:2:1: error: expected a mission item of 12 numbers"},
+	{"a.yaml", "image: a.pgm\nresolution: 0\norigin: [0, 0, 0]\nfree_thresh: 0.2\n", "a.yaml:2:13: error: expected a resolution above 0"},
+	{"a.yaml", "image: a.pgm\nresolution: 1\norigin: [0,5, 0,5, 0]\n", "expected an origin of three numbers"},
+	{"a.yaml", "image: [\n", "this is not valid YAML"},
+}
+
+func TestFaults(t *testing.T) {
+	for _, c := range faulty {
+		m, err := parseText(c.name, c.text)
+		if err == nil {
+			err = m.CheckUnits(true)
+		}
+		if !errors.As(err, new(source.Diagnostics)) || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q:\n got %v\nwant %s", c.text, err, c.want)
+		}
+	}
+}
+
+func TestSizeLimits(t *testing.T) {
+	for name, text := range map[string]string{
+		"values.json": "[" + strings.Repeat(",", maxValues+1), "line.csv": strings.Repeat(",", maxLine+1), "lines.csv": strings.Repeat(",\n", maxLines+1),
+		"big.yaml": strings.Repeat("#", maxYAML+1),
+	} {
+		if _, err := parse(&source.File{Name: name, Text: text}); err == nil || !strings.Contains(err.Error(), "the limit of") {
+			t.Errorf("%s: got %.200v", name, err)
+		}
+	}
+}
+
+func TestNamer(t *testing.T) {
+	names := Namer{"taken": 1}
+	var got []string
+	for _, name := range []string{"Île d'Arz", "taken", "taken 2", "Taken", "7 (a)", "島", "島"} {
+		got = append(got, names.Name(name, "site"))
+	}
+	if want := "ile-d-arz taken-2 taken-2-2 taken-3 site-7-a site site-2"; strings.Join(got, " ") != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
+}
