@@ -50,6 +50,7 @@ type loader struct {
 	// clockAllowed and timeAllowed tell whether the built-in `total-time` and `#t` may be named here.
 	clockAllowed, timeAllowed bool
 
+	mapEntries      []mapEntry
 	actionLost      bool           // some action was too faulty to tell its parameters
 	constraintFiles []*source.File // by index in Model.Always
 }
@@ -107,7 +108,7 @@ func (l *loader) readDeclarations() bool {
 	l.each(l.declarePredicates, ":predicates")
 	numeric := true
 	l.each(func(n *node) { numeric = l.declareFunctions(n) && numeric }, ":functions")
-	return numeric
+	return numeric && l.readMaps()
 }
 
 func (l *loader) readBodies() {
@@ -126,6 +127,7 @@ func (l *loader) readBodies() {
 		l.readMetric()
 		l.each(initial.read, ":init")
 	}
+	initial.readMapFacts()
 	initial.finish()
 	l.checkSweeps()
 }

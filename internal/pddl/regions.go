@@ -5,13 +5,16 @@ import "github.com/mxplan/mxplan/internal/geom"
 // maxCorners limits one polygon, with its holes.
 const maxCorners = 100_000
 
-var shapeNames = []string{"rect", "circle", "polygon"}
+var shapeNames = []string{"rect", "circle", "polygon", "file"}
 
 func (l *loader) readRegions(n *node) {
 	for i := 1; i < len(n.items) && !l.full(); i++ {
 		region := &n.items[i]
 		if len(region.items) != 2 || region.head() == "" || region.items[1].head() == "" {
 			l.expected(region, "an object and its shape, such as (a (rect 0 0 5 5))")
+			continue
+		}
+		if isMapEntry(region) { // read with the declarations
 			continue
 		}
 		name := &region.items[0]
@@ -46,7 +49,7 @@ func (l *loader) shape(n *node) (*geom.Shape, error) {
 			return geom.NewPolygon(rings[0], rings[1:]...)
 		}
 	default:
-		l.misspelt(n.items[0].place, n.head(), shapeNames, "expected rect, circle or polygon, found %s", n.items[0])
+		l.misspelt(n.items[0].place, n.head(), shapeNames, "expected rect, circle, polygon or file, found %s", n.items[0])
 	}
 	return nil, nil
 }

@@ -31,6 +31,8 @@ func (s *scanner) next() token {
 	case s.rest[0] == '(' || s.rest[0] == ')':
 		t.text, s.rest = s.rest[:1], s.rest[1:]
 		s.column++
+	case s.rest[0] == '"':
+		t.text = s.quoted()
 	default:
 		t.text = s.word()
 	}
@@ -67,6 +69,18 @@ func (s *scanner) skipBlanks() {
 // isBlank includes the spaces of no width that come with text pasted from a web page.
 func isBlank(r rune) bool {
 	return unicode.IsSpace(r) || r == '\u200b' || r == '\u2060' || r == '\ufeff'
+}
+
+// quoted reads a string as written, with its quotes. One that its line does not close is a mere word.
+func (s *scanner) quoted() string {
+	length := strings.IndexAny(s.rest[1:], "\"\n") + 2
+	if length < 2 || s.rest[length-1] != '"' {
+		return s.word()
+	}
+	text := s.rest[:length]
+	s.rest = s.rest[length:]
+	s.column += int32(utf8.RuneCountInString(text))
+	return text
 }
 
 // word reads up to a delimiter. A question mark starts a new word, so `(at?x?y)` has three.

@@ -24,6 +24,12 @@ func (n *node) isEmpty() bool    { return n.isList() && len(n.items) == 0 }
 func (n *node) isVariable() bool { return strings.HasPrefix(n.text, "?") }
 func (n *node) isKeyword() bool  { return strings.HasPrefix(n.text, ":") }
 
+func (n *node) isString() bool {
+	return len(n.text) > 2 && n.text[0] == '"' && n.text[len(n.text)-1] == '"'
+}
+
+func (n *node) unquoted() string { return strings.Trim(n.text, `"`) }
+
 // head returns the word that starts a list, or "".
 func (n *node) head() string {
 	if len(n.items) == 0 {

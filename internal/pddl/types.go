@@ -143,7 +143,7 @@ func (r *reporter) typedGroups(items []node) []typedGroup {
 
 // isName reports whether n can be declared as a name, and complains if not.
 func (r *reporter) isName(n *node, what string) bool {
-	if n.isList() || n.isVariable() || n.isKeyword() {
+	if n.isList() || n.isVariable() || n.isKeyword() || n.isString() {
 		r.expected(n, "the name of "+what)
 		return false
 	}
