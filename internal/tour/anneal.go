@@ -23,7 +23,7 @@ func (s *Search) Anneal(ctx context.Context, moves int, heat float64) {
 		temperature := hot * math.Pow(0.02, progress)
 		for range batch {
 			s.rebuild(temperature)
-			for range 12 {
+			for range 2 + min(s.corners/4, 30) {
 				s.exchange(temperature)
 			}
 		}
@@ -60,7 +60,7 @@ func (s *Search) edgeBy(at int32) int32 {
 }
 
 func (s *Search) judge(threshold float64) {
-	if !s.settle(60) || s.length > threshold {
+	if s.settle(6); s.length > threshold {
 		s.undo()
 	}
 }

@@ -177,7 +177,7 @@ func (s *Search) slide(at int32) {
 	}
 	old := s.nodes[at].at
 	gain := old.Distance(way.A) + old.Distance(way.B) - place.Distance(way.A) - place.Distance(way.B)
-	if slack := 1e-3 * s.length / float64(s.corners); gain < 0.02*slack && at < s.visits || place == old {
+	if slack := s.slack(); gain < 0.02*slack && at < s.visits || place == old {
 		return
 	} else if gain > slack {
 		s.restless = append(s.restless, a, b)
@@ -242,12 +242,11 @@ func (s *Search) edgesNear(at int32) []int32 {
 }
 
 // cover hands a region to an edge that passes through it, or else inserts it where it costs least.
-// It reports whether it inserted it.
-func (s *Search) cover(at int32) bool {
+func (s *Search) cover(at int32) {
 	r := &s.regions[at]
 	candidates := s.edgesNear(at)
 	if s.adopt(at, candidates) {
-		return false
+		return
 	}
 	best, place, least := int32(none), r.centre, math.Inf(1)
 	for _, e := range candidates {
@@ -287,15 +286,14 @@ func (s *Search) cover(at int32) bool {
 	s.link(at, ends[1])
 	s.corners++
 	s.inherit(0, s.changed[len(s.changed)-2:])
-	return true
 }
 
-// settle covers the pending regions and slides the restless nodes, until none is left of either.
-// It fails if that takes more insertions than allowed.
-func (s *Search) settle(insertions int) bool {
+// settle covers the pending regions and slides the restless nodes, in rounds, while that pays.
+// Sliding may uncover regions, whose insertion undoes the gain.
+func (s *Search) settle(rounds int) {
 	// Where regions overlap, a way to the farthest passes through most of the others.
 	farthest := s.random.IntN(2*int(s.visits)) > s.corners
-	for slides := 8 * insertions; len(s.pending)+len(s.restless) > 0; {
+	for previous := math.Inf(1); ; rounds-- {
 		for len(s.pending) > 0 {
 			i, last := s.random.IntN(len(s.pending)), len(s.pending)-1
 			for j := 0; farthest && j <= last; j++ {
@@ -304,21 +302,24 @@ func (s *Search) settle(insertions int) bool {
 				}
 			}
 			at := s.pending[i]
-			if s.pending[i], s.pending = s.pending[last], s.pending[:last]; s.cover(at) {
-				if insertions--; insertions < 0 {
-					return false
-				}
-			}
+			s.pending[i], s.pending = s.pending[last], s.pending[:last]
+			s.cover(at)
 		}
+		if rounds == 0 || s.length > previous-s.slack() {
+			return
+		}
+		previous = s.length
 		s.stamp++
 		count := len(s.restless)
-		for i := 0; i < count && slides > 0; i++ {
+		for i := range count {
 			if at := s.restless[i]; s.seen[at] != s.stamp {
-				s.seen[at], slides = s.stamp, slides-1
+				s.seen[at] = s.stamp
 				s.slide(at)
 			}
 		}
 		s.restless = s.restless[:copy(s.restless, s.restless[count:])]
 	}
-	return true
 }
+
+// slack is a gain too small to be worth following up.
+func (s *Search) slack() float64 { return 1e-3 * s.length / float64(s.corners) }

@@ -165,9 +165,7 @@ func (s *Search) Load(visits []Visit) {
 	s.corners = len(order)
 	s.begin()
 	s.restless = append(s.restless, order...)
-	if !s.settle(5 * len(order)) {
-		s.undo()
-	}
+	s.settle(20)
 	s.best, s.bestLength = s.current(), s.length
 }
 
