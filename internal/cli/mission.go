@@ -118,7 +118,11 @@ func (c *missionCommand) run(cmd *cobra.Command) error {
 		return err
 	}
 	job := export.Job{Mission: m, Routes: routes, Speed: c.speed, Altitude: c.altitude}
-	err = c.writeOutputs(cmd, job, plot, problem, steps)
+	// Each output is tried whatever became of the others, so that one failure does not lose the routes.
+	err = errors.Join(printOut(cmd, export.Itinerary(job)), writePlot(plot, problem, steps))
+	for _, path := range c.outputs {
+		err = errors.Join(err, c.writeMission(cmd, path, job, problem, steps))
+	}
 	note(cmd, "planned in %v%s", time.Since(c.began).Round(time.Millisecond), c.stopText(result.Limit, "; "))
 	return err
 }
