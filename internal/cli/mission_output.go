@@ -50,6 +50,9 @@ func (c *missionCommand) writeMission(cmd *cobra.Command, path string, job expor
 	if err != nil {
 		return err
 	}
+	for _, old := range export.Leftovers(path, files) {
+		note(cmd, "warning: %s is from an earlier run, and is no part of this mission", old)
+	}
 	return writeFiles(cmd, "-o", files, job.Mission.Inputs)
 }
 

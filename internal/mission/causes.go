@@ -223,9 +223,54 @@ func (s *surveyor) checkReach(homes, sites, pads []target) {
 			s.addf(site.exact && exact, "the site %q is %s beyond the range of %s: %s is %s", site.name, Metres(need-s.Range), Metres(s.Range), way, Metres(need))
 		}
 	}
-	if s.Range > 0 && len(s.pads) == 0 && len(sites) > len(homes) && len(s.Likely) == 0 {
+	if s.Range == 0 || len(s.pads) > 0 || len(s.Proved) > 0 {
+		return
+	}
+	if need := s.leastTotal() / float64(len(homes)); need > s.Range+1e-6 {
+		s.addf(true, "the sites together are at least %s beyond the range of %s; see --recharge", Metres(need-s.Range), Metres(s.Range))
+	} else if len(sites) > len(homes) && len(s.Likely) == 0 {
 		s.addf(false, "each site is within range, but all of them may need more than one charge; see --recharge")
 	}
+}
+
+// leastTotal bounds the summed length of the routes from below. They span the sites and the starts,
+// taken as one node, so they are no shorter than the least such tree (Prim, 1957) and any way back.
+func (m *Mission) leastTotal() (total float64) {
+	type node struct {
+		centre       geom.Point
+		radius, link float64
+	}
+	nodeOf := func(shape *geom.Shape) node {
+		if shape.IsDisc() {
+			return node{shape.Centre, shape.Radius, math.Inf(1)}
+		}
+		return node{shape.Box().Centre(), shape.Box().Size().Length() / 2, math.Inf(1)}
+	}
+	var left []node
+	for _, site := range m.sites {
+		left = append(left, nodeOf(site.shape))
+	}
+	join := func(from node) (nearest int) {
+		for i, n := range left {
+			if left[i].link = min(n.link, max(0, n.centre.Distance(from.centre)-n.radius-from.radius)); left[i].link < left[nearest].link {
+				nearest = i
+			}
+		}
+		return nearest
+	}
+	next := 0
+	for _, home := range m.homes {
+		next = join(nodeOf(home.shape))
+	}
+	if m.Return && len(left) > 0 {
+		total = left[next].link
+	}
+	for len(left) > 0 {
+		joined := left[next]
+		left = slices.Delete(left, next, next+1)
+		total, next = total+joined.link, join(joined)
+	}
+	return total
 }
 
 // hasFreeOutline reports whether every route into a polygon could go on to any point of its outline.

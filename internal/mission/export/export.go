@@ -6,7 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/mxplan/mxplan/internal/mission"
@@ -87,6 +90,27 @@ func Files(path string, job Job) ([]File, error) {
 		}
 	}
 	return files, nil
+}
+
+// Leftovers lists the files that an earlier run wrote for the same path, and that these files do not
+// replace. One could be flown by mistake.
+func Leftovers(path string, files []File) (old []string) {
+	if f, _ := formatOf(path); f.flight == nil {
+		return nil
+	}
+	folder, name := filepath.Split(path)
+	extension := filepath.Ext(name)
+	numbers := regexp.MustCompile(`^(-vehicle\d+)?(-flight\d+)?$`)
+	entries, _ := os.ReadDir(filepath.Dir(path)) // a folder may be writable but not readable
+	for _, entry := range entries {
+		rest, hasStem := strings.CutPrefix(entry.Name(), strings.TrimSuffix(name, extension))
+		rest, hasExtension := strings.CutSuffix(rest, extension)
+		isReplaced := func(f File) bool { return f.Path == folder+entry.Name() }
+		if hasStem && hasExtension && numbers.MatchString(rest) && !slices.ContainsFunc(files, isReplaced) {
+			old = append(old, folder+entry.Name())
+		}
+	}
+	return old
 }
 
 func encode(v any, indent string) ([]byte, error) {
