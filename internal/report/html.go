@@ -31,7 +31,7 @@ func WriteHTML(w io.Writer, page *Page) error {
 		return err
 	}
 	_, err = strings.NewReplacer(
-		"{{title}}", escaped(page.Scene.Title), "/*{{style}}*/", pageStyle, "{{imports}}", string(imports), "{{data}}", string(data),
+		"{{title}}", escaped(page.Scene.Title), "/*{{style}}*/", pageStyle, `"{{modules}}"`, string(imports), `"{{data}}"`, string(data),
 	).WriteString(w, pageTemplate)
 	return err
 }
@@ -51,5 +51,5 @@ func importMap() ([]byte, error) {
 		name := "#" + strings.TrimSuffix(path.Base(file), ".js")
 		modules[name] = "data:text/javascript;base64," + base64.StdEncoding.EncodeToString(script)
 	}
-	return json.Marshal(map[string]any{"imports": modules})
+	return json.Marshal(modules)
 }

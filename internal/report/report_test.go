@@ -40,13 +40,18 @@ const (
 
 func sceneOf(t *testing.T, planText string) *Scene {
 	t.Helper()
+	return pageOf(t, domainText, problemText, planText).Scene
+}
+
+func pageOf(t testing.TB, domainText, problemText, planText string) *Page {
+	t.Helper()
 	model, diagnostics := pddl.Load(&source.File{Text: domainText}, &source.File{Text: problemText})
 	steps, err := plan.Read(&source.File{Text: planText})
 	if diagnostics.Failed() || err != nil {
 		t.Fatal(diagnostics, err)
 	}
 	verdict, trace := validate.New(model).Trace(steps)
-	return NewScene(model, steps, verdict, trace)
+	return &Page{Scene: NewScene(model, steps, verdict, trace), Steps: steps, Verdict: verdict, Trace: trace}
 }
 
 func TestSceneOfAValidPlan(t *testing.T) {

@@ -31,7 +31,11 @@ export function showFluents(course, playhead) {
  */
 function fluentChart({ name, lines }, course, playhead) {
   const perPage = course.report.colours.length;
-  const axis = { name: course.isTimed ? "time" : "step", end: course.clock[course.end], leastStep: course.isTimed ? 0 : 1 };
+  const axis = {
+    name: course.isTimed ? "time" : "step",
+    end: course.clock[course.end],
+    leastStep: course.isTimed ? 0 : 1,
+  };
   const plot = new Plot(`${name} by ${axis.name}`, axis);
   const [caption, key] = [element("figcaption", "", element("h3", "", name)), element("ul", "key")];
   const hasRoutes = lines.every((line) => line.route >= 0);
@@ -98,7 +102,11 @@ export function showSearch({ search, maximize, colours }) {
   const lines = [staircase("best plan", colours[0], search.cost)];
   if (search.bound.at(-1) !== null) lines.unshift(staircase("proved bound", "#2f9563", search.bound));
   const title = `${maximize ? "Value" : "Cost"}${lines.length > 1 ? " and bound" : ""}`;
-  const plot = new Plot(`${title} over the search`, { name: unit, end: end * perSecond, leastStep: 0 });
+  const plot = new Plot(`${title} over the search`, {
+    name: unit,
+    end: end * perSecond,
+    leastStep: 0,
+  });
   plot.show(lines);
   const entries = lines.toReversed().map((line) => keyEntry(line, element("b", "", numberText(line.y.at(-1) ?? null, 7))));
   const caption = element("figcaption", "", element("h3", "", title));

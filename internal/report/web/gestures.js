@@ -42,7 +42,10 @@ export function watchGestures(target, { pan, zoom, tap, hover }) {
     const other = [...held.values()].find((place) => place !== to);
     pan((to.x - from.x) / held.size, (to.y - from.y) / held.size);
     if (other && distance(from, other) > 0) {
-      zoom(distance(to, other) / distance(from, other), { x: (to.x + other.x) / 2, y: (to.y + other.y) / 2 });
+      zoom(distance(to, other) / distance(from, other), {
+        x: (to.x + other.x) / 2,
+        y: (to.y + other.y) / 2,
+      });
     }
   });
   target.addEventListener("pointerup", (event) => {

@@ -19,6 +19,8 @@ export class Layers {
   #regions;
   /** @type {View | null} The view that all but the live layer were painted for. */
   #painted = null;
+  /** @type {View | null} The view that they are stretched to. */
+  #stretched = null;
   #corners = 0;
   #restTimer = 0;
   #routeWidth = 2.4;
@@ -42,7 +44,13 @@ export class Layers {
   show(view, position) {
     const painted = this.#painted;
     this.#position = position;
-    if (painted && view !== painted && this.#corners > mostCornersInFrame && view.width === painted.width && view.height === painted.height) {
+    if (
+      painted &&
+      view !== painted &&
+      this.#corners > mostCornersInFrame &&
+      view.width === painted.width &&
+      view.height === painted.height
+    ) {
       this.#stretch(painted, view);
     } else if (view !== painted) {
       this.#paintStill(view);
@@ -56,6 +64,8 @@ export class Layers {
    * @param {View} view
    */
   #stretch(painted, view) {
+    if (view === this.#stretched) return; // playback must not put off the rest
+    this.#stretched = view;
     const corner = view.onPage(painted.onMap({ x: 0, y: 0 }));
     byId("layers").style.transform = `translate(${corner.x}px, ${corner.y}px) scale(${view.scale / painted.scale})`;
     clearTimeout(this.#restTimer);
@@ -77,10 +87,13 @@ export class Layers {
     paintGrid(ground, view);
     this.#corners = paintRegions(ground, view, this.#regions, roles);
     // Routes that would cover much of the map are drawn thin and without arrows.
-    const isCrowded = course.distance * view.scale > 60 * (view.width + view.height) && this.#corners > mostCornersInFrame;
-    this.#routeWidth = isCrowded ? 1 : 2.4;
+    const isCrowded = course.distance * view.scale > 12 * (view.width + view.height) && this.#corners > mostCornersInFrame;
+    this.#routeWidth = isCrowded ? 1.4 : 2.4;
     routes.forEach((route, index) => {
-      Object.assign(ground, { strokeStyle: `${course.colour(index)}55`, lineWidth: Math.min(this.#routeWidth, 1.6) });
+      Object.assign(ground, {
+        strokeStyle: `${course.colour(index)}55`,
+        lineWidth: Math.min(this.#routeWidth, 1.6),
+      });
       this.#corners += strokeRoute(ground, view, route, 0, route.at.length - 1);
     });
     const notes = penFor("notes", view);
@@ -94,7 +107,10 @@ export class Layers {
     if (!this.#trail || this.#trail.position > this.#position) this.#trail = { pen: penFor("trail", view), position: -1 };
     const { pen, position } = this.#trail;
     this.#course.report.routes.forEach((route, index) => {
-      Object.assign(pen, { strokeStyle: this.#course.colour(index), lineWidth: this.#routeWidth });
+      Object.assign(pen, {
+        strokeStyle: this.#course.colour(index),
+        lineWidth: this.#routeWidth,
+      });
       strokeRoute(pen, view, route, Math.max(lastUpTo(route.at, position), 0), lastUpTo(route.at, this.#position));
     });
     this.#trail.position = this.#position;
@@ -154,6 +170,8 @@ function numberGrid(pen, view) {
   const [box, step, corner] = [view.box(), view.gridStep(), 28];
   useFont(pen, 10);
   pen.fillStyle = colours.faint;
-  for (const x of multiples(step, box.minX, box.maxX)) pen.fillText(numberText(x, 12), view.pageX(x) + 4, view.height - 8);
-  for (const y of multiples(step, box.minY + corner / view.scale, box.maxY)) pen.fillText(numberText(y, 12), 5, view.pageY(y) - 7);
+  for (const x of multiples(step, box.minX, box.maxX - corner / view.scale))
+    pen.fillText(numberText(x, 12), view.pageX(x) + 4, view.height - 8);
+  for (const y of multiples(step, box.minY + corner / view.scale, box.maxY))
+    pen.fillText(numberText(y, 12), 5, view.pageY(y) - 7);
 }

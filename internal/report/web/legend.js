@@ -17,7 +17,7 @@ export function showLegend(course) {
   const placed = [...routes.keys()].filter((index) => routes[index].at.length > 0);
   for (const index of placed.slice(0, mostRoutes)) {
     const length = course.routeLengths[index];
-    const name = length > 0 ? `${routes[index].name} · ${lengthText(length, unit)}` : routes[index].name;
+    const name = length > 0 ? `${routes[index].name} (${unit ? "" : "length "}${lengthText(length, unit)})` : routes[index].name;
     addEntry(name, (pen) => vehicleSign(pen, middle, course.colour(index)));
   }
   if (placed.length > mostRoutes) byId("legend").append(element("li", "", `and ${placed.length - mostRoutes} more`));

@@ -1,6 +1,6 @@
 /** @import { Course } from "#course" */
 /** @import { Playhead } from "#playhead" */
-/** @import { Point } from "./types.js" */
+/** @import { Box, Point } from "./types.js" */
 import { byId, oncePerFrame, onKeys } from "#dom";
 import { watchGestures } from "#gestures";
 import { Layers } from "#layers";
@@ -20,8 +20,10 @@ export class MapPanel {
   /** What the map opens on: everything or, where the routes would be lost in that, the routes. */
   #homeBox;
   #view;
-  /** @type {import("./types.js").Box | null} The box that is fitted, until the reader moves the map. */
+  /** @type {Box | null} The box that is fitted, until the reader moves the map. */
   #fitted;
+  /** @type {Point | null} Where the vehicle of the current step was last. */
+  #followed = null;
   #redraw = oncePerFrame(() => this.#draw());
 
   /**
@@ -45,12 +47,15 @@ export class MapPanel {
 
     this.#listen();
     playhead.watch((chosen) => {
-      if (chosen) this.#follow();
+      this.#follow(chosen);
       this.#redraw();
     });
   }
 
-  /** Brings a place into the middle, and near enough to see. @param {Point} place */
+  /**
+   * Brings a place into the middle, and near enough to see.
+   * @param {Point} place
+   */
   focusOn(place) {
     const scale = Math.max(this.#view.scale, this.#wholeScale() * Math.max(1, Math.sqrt(this.#regions.length) / 8));
     this.#move(new View(place, scale, this.#view));
@@ -76,7 +81,12 @@ export class MapPanel {
       this.#fitted = this.#fitted === this.#homeBox ? this.#wholeBox : this.#homeBox;
       this.#resize();
     };
-    watchGestures(this.#frame, { pan, zoom, tap: (at) => this.#tap(at), hover: (at) => this.#describe(at) });
+    watchGestures(this.#frame, {
+      pan,
+      zoom,
+      tap: (at) => this.#tap(at),
+      hover: (at) => this.#describe(at),
+    });
     onKeys(this.#frame, {
       ArrowLeft: () => pan(stride, 0),
       ArrowRight: () => pan(-stride, 0),
@@ -108,12 +118,20 @@ export class MapPanel {
     this.#redraw();
   }
 
-  /** Keeps the vehicle of the current step in sight. */
-  #follow() {
+  /**
+   * Brings the vehicle of a chosen step into sight. Playback keeps it there unless the reader looks away.
+   * @param {boolean} chosen
+   */
+  #follow(chosen) {
     const { step, position } = this.#playhead;
     const route = this.#course.routeOf[step];
     const place = route < 0 ? null : this.#course.placeAt(route, position);
-    if (place && !this.#view.shows(place, -10)) this.#move(new View(place, this.#view.scale, this.#view));
+    if (!place) return;
+    const wasInSight = this.#followed !== null && this.#view.shows(this.#followed);
+    this.#followed = place;
+    if (!this.#view.shows(place) && (chosen || (this.#playhead.isPlaying && wasInSight))) {
+      this.#move(new View(place, this.#view.scale, this.#view));
+    }
   }
 
   /** @param {Point} pixel */

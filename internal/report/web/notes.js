@@ -4,6 +4,7 @@
 /** @import { BoxedRegion } from "#regions" */
 /** @import { Box, Mark, Pen, Point } from "./types.js" */
 /** @import { View } from "#view" */
+import { Clutter } from "#clutter";
 import { contains } from "#regions";
 import { colours, finish, markSign, startSign, useFont } from "#signs";
 import { centreOf, emptyBox, include, meets } from "#view";
@@ -22,7 +23,10 @@ export function paintNotes(pen, view, course, regions) {
   const groups = groupMarks(view, course.report.marks);
   const room = (view.width * view.height) / groups.length;
   /** @type {Box[]} */
-  const taken = [{ minX: view.width - 56, minY: 0, maxX: view.width, maxY: 150 }]; // the buttons
+  const taken = [
+    { minX: view.width - 150, minY: 0, maxX: view.width, maxY: 54 },
+    { minX: view.width - 175, minY: view.height - 46, maxX: view.width, maxY: view.height },
+  ]; // the buttons and the scale bar
   course.report.routes.forEach(({ x, y }, route) => {
     if (x.length === 0 || !view.shows({ x: x[0], y: y[0] }, 8)) return;
     const at = view.onPage({ x: x[0], y: y[0] });
@@ -33,8 +37,10 @@ export function paintNotes(pen, view, course, regions) {
     markSign(pen, at, marks[0].kind, course.colour(marks[0].route), room < roomForSign ? 0.45 : 1);
     if (room >= roomForSign) taken.push(include(emptyBox(), at.x, at.y, 6));
   }
-  for (const { at, marks } of groups) {
-    if (marks[0].kind === "failure" || room >= roomForLabel) labelMarks(pen, view, taken, at, marks);
+  const labelled = groups.filter(({ marks }) => marks[0].kind === "failure" || room >= roomForLabel);
+  if (labelled.length > 0) {
+    const clutter = new Clutter(view, course.report.routes, regions);
+    for (const group of labelled) labelMarks(pen, view, taken, clutter, group);
   }
   if (room >= roomForSign) nameRegions(pen, view, taken, regions, course);
   return groups.length;
@@ -75,7 +81,12 @@ function shorten(text, most) {
  */
 function claim(view, taken, choices) {
   const found = choices.find(
-    (box) => box.minX >= 2 && box.minY >= 2 && box.maxX <= view.width - 2 && box.maxY <= view.height - 2 && !taken.some((other) => meets(box, other)),
+    (box) =>
+      box.minX >= 2 &&
+      box.minY >= 2 &&
+      box.maxX <= view.width - 2 &&
+      box.maxY <= view.height - 2 &&
+      !taken.some((other) => meets(box, other)),
   );
   if (found) taken.push(found);
   return found;
@@ -87,32 +98,58 @@ function claim(view, taken, choices) {
  * @param {number} height
  */
 function boxRound({ x, y }, width, height) {
-  return { minX: x - width / 2, minY: y - height / 2, maxX: x + width / 2, maxY: y + height / 2 };
+  return {
+    minX: x - width / 2,
+    minY: y - height / 2,
+    maxX: x + width / 2,
+    maxY: y + height / 2,
+  };
 }
 
 /**
  * @param {Pen} pen
  * @param {View} view
  * @param {Box[]} taken
- * @param {Point} at
- * @param {Mark[]} marks
+ * @param {Clutter} clutter
+ * @param {{at: Point, marks: Mark[]}} group
  */
-function labelMarks(pen, view, taken, at, marks) {
+function labelMarks(pen, view, taken, clutter, { at, marks }) {
   const [mark, isFailure] = [marks[0], marks[0].kind === "failure"];
   const more = marks.length > 1 ? `  +${marks.length - 1}` : "";
   const text = isFailure ? mark.text : `${mark.step}  ${shorten(mark.text, 28)}${more}`;
   useFont(pen, 12, isFailure ? 600 : 500);
   const [width, height, gap] = [pen.measureText(text).width + 12, 20, 11];
-  const sides = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -0.7], [1, 0.7], [-1, -0.7], [-1, 0.7]];
+  const sides = [
+    [1, 0],
+    [-1, 0],
+    [0, -1],
+    [0, 1],
+    [1, -0.7],
+    [1, 0.7],
+    [-1, -0.7],
+    [-1, 0.7],
+  ];
   const choices = sides.map(([right, down]) =>
-    boxRound({ x: at.x + right * (width / 2 + gap), y: at.y + down * (height / 2 + gap) }, width, height),
+    boxRound(
+      {
+        x: at.x + right * (width / 2 + gap),
+        y: at.y + down * (height / 2 + gap),
+      },
+      width,
+      height,
+    ),
   );
+  choices.sort((a, b) => clutter.under(a) - clutter.under(b));
   const box = claim(view, taken, choices) ?? (isFailure && claim(view, [], choices));
   if (!box) return;
   pen.beginPath();
   pen.roundRect(box.minX, box.minY, width, height, 5);
   finish(pen, "#fffffff0", isFailure ? colours.failure : "#c3ccd8", 1);
-  pen.fillStyle = { action: colours.ink, event: colours.event, failure: colours.failure }[mark.kind];
+  pen.fillStyle = {
+    action: colours.ink,
+    event: colours.event,
+    failure: colours.failure,
+  }[mark.kind];
   pen.fillText(text, box.minX + 6, box.minY + height / 2 + 0.5);
 }
 
@@ -135,7 +172,9 @@ function nameRegions(pen, view, taken, regions, course) {
     const [width, middle] = [pen.measureText(name).width, view.onPage(centreOf(region.box))];
     const choices = [0, 16, -16]
       .map((down) => boxRound({ x: middle.x, y: middle.y + down }, width, height))
-      .filter((box) => [box.minX, box.maxX].every((x) => [box.minY, box.maxY].every((y) => contains(region, view.onMap({ x, y })))));
+      .filter((box) =>
+        [box.minX, box.maxX].every((x) => [box.minY, box.maxY].every((y) => contains(region, view.onMap({ x, y })))),
+      );
     const box = claim(view, taken, choices);
     pen.fillStyle = role.textColour;
     if (box) pen.fillText(name, box.minX, box.minY + height / 2);

@@ -9,7 +9,9 @@ export function numberText(value, digits = 6) {
   const size = Math.abs(value);
   if (size >= 1e12 || (size > 0 && size < 1e-6)) return Number(value.toPrecision(digits)).toExponential();
   const shown = Math.max(digits, Math.floor(Math.log10(size)) + 1);
-  formats[shown] ??= new Intl.NumberFormat("en", { maximumSignificantDigits: shown });
+  formats[shown] ??= new Intl.NumberFormat("en", {
+    maximumSignificantDigits: shown,
+  });
   return formats[shown].format(value + 0);
 }
 

@@ -23,7 +23,13 @@ export function showPlayer(course, playhead) {
     playhead.speed = Number(speed.value);
   });
   slider.addEventListener("input", () => playhead.seek(course.positionAt(slider.valueAsNumber * whole)));
-  onKeys(slider, { ...playhead.keys(), ArrowLeft: back, ArrowDown: back, ArrowRight: forward, ArrowUp: forward });
+  onKeys(slider, {
+    ...playhead.keys(),
+    ArrowLeft: back,
+    ArrowDown: back,
+    ArrowRight: forward,
+    ArrowUp: forward,
+  });
 
   playhead.watch(() => {
     const { step, position, isPlaying } = playhead;

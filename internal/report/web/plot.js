@@ -69,14 +69,20 @@ export class Plot {
     const floor = clientHeight - margin.bottom;
     /** @param {number} y */
     const pageY = (y) => floor - ((y - low) / (high - low)) * (floor - margin.top);
-    const ticks = multiples(step, low, high).map((value) => ({ y: pageY(value), text: numberText(value, 12) }));
+    const ticks = multiples(step, low, high).map((value) => ({
+      y: pageY(value),
+      text: numberText(value, 12),
+    }));
     this.#left = 10 + 7 * Math.max(1, ...ticks.map((tick) => tick.text.length));
     this.#width = clientWidth - this.#left - margin.right;
 
     const svg = svgElement("svg", {});
     for (const { y, text } of ticks) {
       svg.append(
-        svgElement("path", { d: `M${this.#left},${Math.round(y) + 0.5}h${this.#width}`, stroke: "#e7ecf2" }),
+        svgElement("path", {
+          d: `M${this.#left},${Math.round(y) + 0.5}h${this.#width}`,
+          stroke: "#e7ecf2",
+        }),
         svgElement("text", { x: this.#left - 8, y: y + 4, "text-anchor": "end" }, text),
       );
     }
@@ -87,7 +93,16 @@ export class Plot {
     svg.append(svgElement("text", { x: this.#pageX(end / 2), y: floor + 31, "text-anchor": "middle" }, name));
     for (const line of this.#lines) {
       const d = pathData(line, end, (x) => this.#pageX(x), pageY);
-      svg.append(svgElement("path", { d, fill: "none", stroke: line.colour, "stroke-width": 2, "stroke-linejoin": "round", "stroke-linecap": "round" }));
+      svg.append(
+        svgElement("path", {
+          d,
+          fill: "none",
+          stroke: line.colour,
+          "stroke-width": 2,
+          "stroke-linejoin": "round",
+          "stroke-linecap": "round",
+        }),
+      );
     }
     this.element.replaceChildren(svg, this.#cursor);
     this.moveCursor(this.#cursorAt);
@@ -114,7 +129,11 @@ function valueRange(lines) {
     [low, high] = [low - room, high + room];
   }
   const step = roundStep((high - low) / 5);
-  return { low: Math.floor(low / step + 1e-3) * step, high: Math.ceil(high / step - 1e-3) * step, step };
+  return {
+    low: Math.floor(low / step + 1e-3) * step,
+    high: Math.ceil(high / step - 1e-3) * step,
+    step,
+  };
 }
 
 /**
@@ -131,11 +150,25 @@ function pathData({ x, y }, end, pageX, pageY) {
   y.forEach((value, i) => {
     if (value === null) return;
     const [across, column] = [Math.round(pageX(x[i])), columns.at(-1)];
-    if (column?.x !== across) columns.push({ x: across, first: value, low: value, high: value, last: value });
-    else Object.assign(column, { low: Math.min(column.low, value), high: Math.max(column.high, value), last: value });
+    if (column?.x !== across)
+      columns.push({
+        x: across,
+        first: value,
+        low: value,
+        high: value,
+        last: value,
+      });
+    else
+      Object.assign(column, {
+        low: Math.min(column.low, value),
+        high: Math.max(column.high, value),
+        last: value,
+      });
   });
   /** @param {number} value */
   const down = (value) => clamp(pageY(value), -1e3, 1e3).toFixed(1);
-  const parts = columns.map((c) => `${c.x},${down(c.first)}${c.low < c.high ? `V${down(c.low)} ${down(c.high)} ${down(c.last)}` : ""}`);
+  const parts = columns.map(
+    (c) => `${c.x},${down(c.first)}${c.low < c.high ? `V${down(c.low)} ${down(c.high)} ${down(c.last)}` : ""}`,
+  );
   return parts.length > 0 ? `M${parts.join("L")}H${pageX(end)}` : "";
 }

@@ -46,7 +46,11 @@ export function contains({ box, disc, rings }, { x, y }) {
  * @param {Role} role
  */
 export function useRole(pen, role) {
-  pen.fillStyle = role.fill + Math.round(role.opacity * 255).toString(16).padStart(2, "0");
+  pen.fillStyle =
+    role.fill +
+    Math.round(role.opacity * 255)
+      .toString(16)
+      .padStart(2, "0");
   pen.strokeStyle = role.stroke;
   pen.lineWidth = role.width;
   pen.setLineDash(role.dash[0] > 0 ? role.dash : []);

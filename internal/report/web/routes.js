@@ -19,7 +19,10 @@ export function strokeRoute(pen, view, route, first, last) {
     const [x, y] = [view.pageX(route.x[i]), view.pageY(route.y[i])];
     if (i < last && Math.abs(x - fromX) + Math.abs(y - fromY) < 1) continue;
     const isInSight =
-      Math.max(x, fromX) > -4 && Math.min(x, fromX) < view.width + 4 && Math.max(y, fromY) > -4 && Math.min(y, fromY) < view.height + 4;
+      Math.max(x, fromX) > -4 &&
+      Math.min(x, fromX) < view.width + 4 &&
+      Math.max(y, fromY) > -4 &&
+      Math.min(y, fromY) < view.height + 4;
     if (isInSight) {
       if (!isJoined) pen.moveTo(fromX, fromY);
       pen.lineTo(x, y);

@@ -2,7 +2,12 @@
 
 /** @import { Mark, Pen, Point } from "./types.js" */
 
-export const colours = { ink: "#1f2937", faint: "#5b6675", event: "#b45309", failure: "#dc2626" };
+export const colours = {
+  ink: "#1f2937",
+  faint: "#5b6675",
+  event: "#b45309",
+  failure: "#dc2626",
+};
 
 /**
  * @param {Pen} pen
@@ -20,7 +25,11 @@ export function useFont(pen, size, weight = 400) {
  * @param {number} width
  */
 export function finish(pen, fill, stroke, width) {
-  Object.assign(pen, { fillStyle: fill, strokeStyle: stroke, lineWidth: width });
+  Object.assign(pen, {
+    fillStyle: fill,
+    strokeStyle: stroke,
+    lineWidth: width,
+  });
   pen.fill();
   pen.stroke();
 }
@@ -73,7 +82,13 @@ export function markSign(pen, at, kind, colour, size = 1) {
       break;
     case "event":
       pen.beginPath();
-      for (const [right, down] of [[0, -1], [1, 0], [0, 1], [-1, 0]]) pen.lineTo(x + 7 * size * right, y + 7 * size * down);
+      for (const [right, down] of [
+        [0, -1],
+        [1, 0],
+        [0, 1],
+        [-1, 0],
+      ])
+        pen.lineTo(x + 7 * size * right, y + 7 * size * down);
       pen.closePath();
       finish(pen, colours.event, "#fff", 1.2 * size);
       break;
@@ -99,7 +114,12 @@ export function markSign(pen, at, kind, colour, size = 1) {
 export function arrowSign(pen, { x, y }, angle, colour) {
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   pen.beginPath();
-  for (const [ahead, aside] of [[5.5, 0], [-5, 4.2], [-2.5, 0], [-5, -4.2]]) {
+  for (const [ahead, aside] of [
+    [5.5, 0],
+    [-5, 4.2],
+    [-2.5, 0],
+    [-5, -4.2],
+  ]) {
     pen.lineTo(x + ahead * cos - aside * sin, y + ahead * sin + aside * cos);
   }
   pen.fillStyle = colour;

@@ -32,7 +32,11 @@ export class StepList {
     this.#holder.style.setProperty("--digits", `${String(this.#count).length + 0.5}ch`);
     this.#list.addEventListener("scroll", () => this.#draw());
     new ResizeObserver(() => this.#draw()).observe(this.#list);
-    onKeys(this.#list, { ...playhead.keys(), ArrowUp: () => playhead.skip(-1), ArrowDown: () => playhead.skip(1) });
+    onKeys(this.#list, {
+      ...playhead.keys(),
+      ArrowUp: () => playhead.skip(-1),
+      ArrowDown: () => playhead.skip(1),
+    });
     playhead.watch((chosen) => {
       if (!chosen && playhead.step === this.#selected) return;
       // A long valid plan opens at its top, though the map shows its end.
@@ -91,7 +95,13 @@ export class StepList {
     if (course.isTimed && step > 0 && step <= course.end) {
       row.append(element("span", "when", `at ${numberText(course.clock[step - 1], 4)}`));
     }
-    Object.assign(row, { id: `step-${step}`, role: "option", title: text, ariaPosInSet: step + 1, ariaSetSize: this.#count });
+    Object.assign(row, {
+      id: `step-${step}`,
+      role: "option",
+      title: text,
+      ariaPosInSet: step + 1,
+      ariaSetSize: this.#count,
+    });
     row.style.height = `${this.#rowHeight}px`;
     if (step > course.end) row.ariaDisabled = "true";
     else row.addEventListener("click", () => this.#playhead.choose(step));

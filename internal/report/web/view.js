@@ -75,7 +75,10 @@ export class View {
 
   /** @param {Point} pixel */
   onMap({ x, y }) {
-    return { x: this.centre.x + (x - this.width / 2) / this.scale, y: this.centre.y - (y - this.height / 2) / this.scale };
+    return {
+      x: this.centre.x + (x - this.width / 2) / this.scale,
+      y: this.centre.y - (y - this.height / 2) / this.scale,
+    };
   }
 
   /** Returns the part of the map in sight, with a margin in pixels. */
