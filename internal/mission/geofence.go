@@ -38,7 +38,7 @@ func (m *Mission) Geofences(flight Route) (shapes []Geofence, omitted []string) 
 		shapes = append(shapes, Geofence{inclusion, corners, region.Radius})
 	}
 	for _, fence := range m.fences {
-		holder := slices.IndexFunc(fence, func(area mapfile.Region) bool { return holds(area.Shape, course) })
+		holder := slices.IndexFunc(fence, func(area mapfile.Region) bool { return m.holds(area.Shape, course) })
 		if holder < 0 {
 			omitted = append(omitted, fenceName(fence)+", since no one of its shapes holds the whole flight")
 			continue
@@ -68,9 +68,9 @@ func (m *Mission) Geofences(flight Route) (shapes []Geofence, omitted []string) 
 	return shapes, append(omitted, slices.Compact(flat)...)
 }
 
-func holds(shape *geom.Shape, course []geom.Point) bool {
+func (m *Mission) holds(shape *geom.Shape, course []geom.Point) bool {
 	for i := 1; i < len(course); i++ {
-		if gapInside(shape, geom.Segment{A: course[i-1], B: course[i]}) == 0 {
+		if gapInside(shape, geom.Segment{A: course[i-1], B: course[i]}) <= m.Clearance {
 			return false
 		}
 	}
