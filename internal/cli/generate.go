@@ -43,18 +43,11 @@ It overwrites nothing.`,
 			if problems < 1 || problems > mostProblems {
 				return usagef("--count must be from 1 to %d", mostProblems)
 			}
-			texts := map[string]string{}
-			for number := 1; number <= problems; number++ {
-				files, err := instance.Generate(spec, number)
-				if err != nil {
-					return usageError{err}
-				}
-				texts["domain.pddl"], texts[fmt.Sprintf("p%02d.pddl", number)] = files.Domain, files.Problem
+			texts, err := instance.Suite(spec, problems)
+			if err != nil {
+				return usageError{err}
 			}
-			if err := writeNewFiles(args[1], texts); err != nil {
-				return err
-			}
-			return printOut(cmd, fmt.Sprintf("Wrote domain.pddl and %s to %s.\n", count(problems, "problem"), args[1]))
+			return writeSuite(cmd, args[1], texts)
 		},
 	}
 	flags := cmd.Flags()
@@ -94,6 +87,14 @@ func (f *rangeFlag) Set(text string) error {
 	}
 	*f = rangeFlag{least, most}
 	return nil
+}
+
+// writeSuite writes a domain and its problems, and says so.
+func writeSuite(cmd *cobra.Command, folder string, texts map[string]string) error {
+	if err := writeNewFiles(folder, texts); err != nil {
+		return err
+	}
+	return printOut(cmd, fmt.Sprintf("Wrote domain.pddl and %s to %s.\n", count(len(texts)-1, "problem"), folder))
 }
 
 // writeNewFiles writes texts, keyed by file name, into a folder. If one of the files already exists

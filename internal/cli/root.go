@@ -53,7 +53,7 @@ Exit codes:
 	root.SetOut(os.Stdout)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	root.AddCommand(newSolveCommand(), newValidateCommand(), newCheckCommand(), newExampleCommand())
-	root.AddCommand(newGenerateCommand())
+	root.AddCommand(newGenerateCommand(), newConvertCommand(), newDiscretizeCommand(), newLiftCommand(), newBenchCommand())
 	root.AddCommand(newMissionCommand())
 	return root
 }

@@ -43,7 +43,7 @@ var missions = map[string]func(*scene){
 	"auv": (*scene).auv, "taxi": (*scene).taxi, "rover": (*scene).rover, "ocean": (*scene).ocean, "drone": (*scene).drone,
 }
 
-// Kinds lists the domains that Generate knows.
+// Kinds lists the domains that Suite knows.
 func Kinds() []string { return slices.Sorted(maps.Keys(missions)) }
 
 func (s Spec) check() error {
@@ -85,8 +85,8 @@ type scene struct {
 	random, obstacleRandom *rand.Rand
 }
 
-// Generate makes the problem with the given number. Every problem has a plan.
-func Generate(spec Spec, number int) (Files, error) {
+// generate makes the problem with the given number. Every problem has a plan.
+func generate(spec Spec, number int) (Files, error) {
 	if err := spec.check(); err != nil {
 		return Files{}, err
 	}
@@ -135,3 +135,19 @@ func (s *scene) addVehicle(name, typeName string, at geom.Point) {
 }
 
 func (s *scene) pick(names []string) string { return names[s.random.IntN(len(names))] }
+
+// FileName is the name that Suite gives the problem with that number.
+func FileName(number int) string { return fmt.Sprintf("p%02d.pddl", number) }
+
+// Suite returns domain.pddl and the first problems, by file name.
+func Suite(spec Spec, count int) (map[string]string, error) {
+	texts := map[string]string{}
+	for number := 1; number <= count; number++ {
+		files, err := generate(spec, number)
+		if err != nil {
+			return nil, err
+		}
+		texts["domain.pddl"], texts[FileName(number)] = files.Domain, files.Problem
+	}
+	return texts, nil
+}
