@@ -31,11 +31,14 @@ type Analysis struct {
 	// Scales gives the size of a large change in each fluent, and Length that of a typical leg.
 	Scales []float64
 	Length float64
+	// Extent is the size of the whole mission, and is at least twice Length.
+	Extent float64
 	// Magnitude bounds the coordinates of the map, and so the size of rounding errors.
 	Magnitude float64
 
 	pointOf  []*Point // by fluent
 	siteOf   map[*geom.Shape]*Site
+	unions   []*Site
 	boxSites map[geom.Box]*Site
 	discs    map[[3]float64]*Site
 	anything []expr.Interval // a range for each fluent that rules nothing out

@@ -74,15 +74,20 @@ func (a *Analysis) findOperators(isLeg []bool) {
 		leg.Operator = a.addOperator(Operator{Action: leg.Action, Leg: leg}, pre, logical)
 		leg.Operator.Reads, leg.Operator.Writes = a.read(&leg.Action.Pre, leg.Effects), leg.Writes
 	}
-	for _, way := range expand(a.Task.Goal, isNumeric) {
+	for _, way := range expand(a.Task.Goal, a.needsVariants) {
 		a.Goals = append(a.Goals, a.addOperator(Operator{}, way, nil))
 	}
 	a.findApproaches()
 	a.findRemovable()
 }
 
+// needsVariants reports whether a choice depends on numbers in a way that no site captures.
+func (a *Analysis) needsVariants(choice []task.Condition) bool {
+	return isNumeric(choice) && a.pointChosen(choice) == nil
+}
+
 func (a *Analysis) addVariants(base Operator, pre task.Condition, effects []task.Effect) {
-	for _, way := range expand(pre, isNumeric) {
+	for _, way := range expand(pre, a.needsVariants) {
 		a.addOperator(base, way, effects)
 		for i, e := range effects {
 			if e.When.IsEmpty() || len(e.Add)+len(e.Delete) == 0 {
@@ -90,7 +95,7 @@ func (a *Analysis) addVariants(base Operator, pre task.Condition, effects []task
 			}
 			certain := slices.Clone(effects)
 			certain[i].When = task.Condition{}
-			for _, narrower := range expand(both(way, e.When), isNumeric) {
+			for _, narrower := range expand(both(way, e.When), a.needsVariants) {
 				a.addOperator(base, narrower, certain)
 			}
 		}

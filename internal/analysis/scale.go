@@ -96,14 +96,14 @@ func (a *Analysis) measureMap() {
 		}
 	}
 	for _, site := range a.Sites {
-		places = append(places, site.Shape.Box().Min, site.Shape.Box().Max)
+		places = append(places, site.Box.Min, site.Box.Max)
 	}
-	a.Length, a.Magnitude = 1, 1
+	a.Length, a.Extent, a.Magnitude = 1, 2, 1
 	if len(places) > 0 {
 		box := geom.BoxOf(places...)
 		a.Magnitude = max(box.Magnitude(), 1)
 		if size := box.Size().Length(); size > 0 {
-			a.Length = size / max(2, math.Sqrt(float64(len(a.Sites))))
+			a.Length, a.Extent = size/max(2, math.Sqrt(float64(len(a.Sites)))), size
 		}
 	}
 }

@@ -11,11 +11,34 @@ import (
 
 // Site is a region in which some operator needs a point to be.
 type Site struct {
-	ID    int
+	ID int
+	// A site has a Shape, or is the union of Parts that have.
 	Shape *geom.Shape
+	Parts []*Site
+	Box   geom.Box
 	// The disc of this Centre and Radius is a rough likeness of the shape.
 	Centre geom.Point
 	Radius float64
+}
+
+// Nearest returns the point of the site that is nearest to p.
+func (s *Site) Nearest(p geom.Point) geom.Point {
+	if s.Shape != nil {
+		return s.Shape.Nearest(p)
+	}
+	best := s.Parts[0].Nearest(p)
+	for _, part := range s.Parts[1:] {
+		if at := part.Nearest(p); at.Distance(p) < best.Distance(p) {
+			best = at
+		}
+	}
+	return best
+}
+
+// Contains reports whether p is within a tolerance of the site.
+func (s *Site) Contains(p geom.Point, tolerance float64) bool {
+	return s.Shape != nil && s.Shape.Contains(p, tolerance) ||
+		slices.ContainsFunc(s.Parts, func(part *Site) bool { return part.Contains(p, tolerance) })
 }
 
 // Visit says that a point must be in a site.
@@ -28,7 +51,7 @@ func (a *Analysis) siteFor(shape *geom.Shape) *Site {
 	site := a.siteOf[shape]
 	if site == nil {
 		size := shape.Box().Size()
-		site = &Site{ID: len(a.Sites), Shape: shape, Centre: shape.Box().Centre(), Radius: (size.X + size.Y) / 4}
+		site = &Site{ID: len(a.Sites), Shape: shape, Box: shape.Box(), Centre: shape.Box().Centre(), Radius: (size.X + size.Y) / 4}
 		a.Sites, a.siteOf[shape] = append(a.Sites, site), site
 	}
 	return site
@@ -66,8 +89,44 @@ func (a *Analysis) findVisits(c *task.Condition) (visits []Visit, rest task.Cond
 		}
 		rest.Comparisons = append(rest.Comparisons, comparison)
 	}
-	rest.Choices = c.Choices
+	for _, choice := range c.Choices {
+		if p := a.pointChosen(choice); p != nil && !visited(p) {
+			visits = append(visits, Visit{p, a.unionSite(choice)})
+		} else {
+			rest.Choices = append(rest.Choices, choice)
+		}
+	}
 	return visits, rest
+}
+
+// pointChosen returns the point of a choice that is only between regions for one point to be in.
+func (a *Analysis) pointChosen(choice []task.Condition) *Point {
+	var p *Point
+	for i, c := range choice {
+		if len(c.Memberships) != 1 || len(c.True)+len(c.False)+len(c.Comparisons)+len(c.Choices) > 0 ||
+			c.Memberships[0].Outside || i > 0 && a.PointIn(c.Memberships[0]) != p {
+			return nil
+		}
+		p = a.PointIn(c.Memberships[0])
+	}
+	return p
+}
+
+func (a *Analysis) unionSite(choice []task.Condition) *Site {
+	var parts []*Site
+	for _, c := range choice {
+		parts = append(parts, a.siteFor(c.Memberships[0].Shape))
+	}
+	if i := slices.IndexFunc(a.unions, func(s *Site) bool { return slices.Equal(s.Parts, parts) }); i >= 0 {
+		return a.unions[i]
+	}
+	union := &Site{ID: len(a.Sites), Parts: parts, Box: parts[0].Box}
+	for _, part := range parts {
+		union.Box = union.Box.Union(part.Box)
+	}
+	union.Centre = union.Box.Centre()
+	a.Sites, a.unions = append(a.Sites, union), append(a.unions, union)
+	return union
 }
 
 // arePlane reports whether some condition treats two fluents as a place, by bounding each on both

@@ -24,6 +24,10 @@ type Flaw struct {
 	// Priced says that a sketch went on past the violations, and came to this Cost.
 	Priced bool
 	Cost   float64
+	// Where the want is one that a Point's moves run down, Ranges says how much farther it could
+	// have gone, as it set out for each stop up to Stop.
+	Point  *analysis.Point
+	Ranges []float64
 	// Values are the fluents on reaching the stop.
 	Values []float64
 }

@@ -225,8 +225,8 @@ func (m *model) reportLevels(leg *analysis.Leg, k *knot) {
 func (m *model) guessLevels(run *run) {
 	leg, end := run.leg, &run.knots[len(run.knots)-1]
 	if run.site != nil && math.IsNaN(end.levels[0]) {
-		at := run.site.Shape.Nearest(leg.Point.In(m.now.Values))
-		if visitor := &m.skeleton[run.visitor]; visitor.Placed && run.site.Shape.Contains(visitor.Place, 1e-6) {
+		at := run.site.Nearest(leg.Point.In(m.now.Values))
+		if visitor := &m.skeleton[run.visitor]; visitor.Placed && run.site.Contains(visitor.Place, 1e-6) {
 			at = visitor.Place
 		}
 		end.levels[0], end.levels[1] = at.X, at.Y

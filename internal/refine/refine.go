@@ -75,6 +75,7 @@ type Refiner struct {
 	next      task.State
 	unknowns  []float64
 	fluents   []int
+	history   []float64 // the fluents before each stop of the last walk
 	model     model
 }
 

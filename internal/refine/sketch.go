@@ -156,6 +156,7 @@ const nearMiss = 0.005
 func (r *Refiner) walk() Sketch {
 	sketch := Sketch{Sure: true, Priced: true}
 	r.state.CopyFrom(r.Start)
+	r.history = r.history[:0]
 	check := func(stop int, c task.Comparison, params []float64) {
 		v := c.Expr.Eval(r.state.Values, params)
 		if c.Accepts(v) {
@@ -178,8 +179,11 @@ func (r *Refiner) walk() Sketch {
 	next := 0
 	for i := range r.skeleton {
 		stop := &r.skeleton[i]
+		if sketch.Flaw == nil && len(r.Task.Fluents) < maxRecorded {
+			r.history = append(r.history, r.state.Values...)
+		}
 		for ; next < len(r.runs) && r.runs[next].stop == i; next++ {
-			run := &r.runs[next]
+			run, sound := &r.runs[next], sketch.Flaw == nil
 			for _, c := range run.leg.Needs.Comparisons {
 				check(i, c, nil)
 			}
@@ -188,10 +192,12 @@ func (r *Refiner) walk() Sketch {
 			for _, c := range slices.Concat(run.leg.Needs.Comparisons, run.leg.Leaves) {
 				check(i, c, nil)
 			}
-			r.heedPlainHazards(i, &sketch, check)
+			if r.heedPlainHazards(i, &sketch, check); sound && sketch.Flaw != nil && len(r.history) > 0 {
+				r.findRanges(sketch.Flaw, run)
+			}
 		}
 		for _, visit := range stop.Op.Visits {
-			if at := visit.Point.In(r.state.Values); !r.arrived(visit, i) && !visit.Site.Shape.Contains(at, 1e-7) {
+			if at := visit.Point.In(r.state.Values); !r.arrived(visit, i) && !visit.Site.Contains(at, 1e-7) {
 				return r.stranded(visit, i)
 			}
 		}
@@ -216,6 +222,23 @@ func (r *Refiner) walk() Sketch {
 	return sketch
 }
 
+// maxRecorded is the number of fluents from which a walk keeps no history of their values.
+const maxRecorded = 500
+
+// findRanges divides what was left of the flaw's want, before each stop, by the rate at which the
+// failing run used it up.
+func (r *Refiner) findRanges(flaw *Flaw, run *run) {
+	left, width := flaw.Wants[0].Raise, len(r.state.Values)
+	rate := (left.Eval(r.history[flaw.Stop*width:], nil) - left.Eval(r.state.Values, nil)) / run.cost
+	if !(rate > 0) {
+		return
+	}
+	flaw.Point, flaw.Ranges = run.leg.Point, make([]float64, flaw.Stop+1)
+	for stop := range flaw.Ranges {
+		flaw.Ranges[stop] = left.Eval(r.history[stop*width:], nil) / rate
+	}
+}
+
 func (r *Refiner) arrived(visit analysis.Visit, stop int) bool {
 	at, _ := slices.BinarySearchFunc(r.runs, stop+1, func(run run, stop int) int { return run.stop - stop })
 	for _, run := range slices.Backward(r.runs[:at]) {
@@ -231,7 +254,7 @@ func (r *Refiner) arrived(visit analysis.Visit, stop int) bool {
 func (r *Refiner) stranded(visit analysis.Visit, stop int) Sketch {
 	for _, run := range slices.Backward(r.runs) {
 		if run.stop <= stop && run.leg.Point == visit.Point {
-			if run.site.Shape.Box().Meets(visit.Site.Shape.Box()) {
+			if run.site.Box.Meets(visit.Site.Box) {
 				return Sketch{}
 			}
 			break

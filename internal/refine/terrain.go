@@ -113,13 +113,20 @@ func (a *atlas) samplesOf(site *analysis.Site, t *terrain) *samples {
 	if s := a.sites[site.ID]; s != nil {
 		return s
 	}
+	if site.Shape == nil {
+		a.sites[site.ID] = &samples{}
+		for _, part := range site.Parts {
+			a.sites[site.ID].points = append(a.sites[site.ID].points, a.samplesOf(part, t).points...)
+		}
+		return a.sites[site.ID]
+	}
 	own := a.outline(site, 1)
 	if !slices.ContainsFunc(own, t.space.Free) {
 		own = thinned(slices.DeleteFunc(a.outline(site, 32), func(p geom.Point) bool { return !t.space.Free(p) }), len(own))
 	}
 	var shared []geom.Point
 	for _, other := range a.refiner.Sites {
-		if other != site && other.Shape.Box().Meets(site.Shape.Box()) {
+		if other != site && other.Shape != nil && other.Box.Meets(site.Box) {
 			shared = append(shared, a.outline(other, 1)...)
 		}
 	}

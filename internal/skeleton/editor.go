@@ -33,8 +33,9 @@ type Editor struct {
 	// states holds the state before each stop. Those up to known are current.
 	states []task.State
 	known  int
-	// wanted holds, for each place, the literals that a later stop needs and none between provides.
-	wanted   []literalSet
+	// needed is scratch space for prune, and the rest for one insertion.
+	needed   literalSet
+	demands  []demand
 	ever     task.FactSet
 	tracks   []track
 	supplies []supply
@@ -47,7 +48,7 @@ type Editor struct {
 func NewEditor(ctx context.Context, x *Index, random *rand.Rand) *Editor {
 	return &Editor{
 		Index: x, ctx: ctx, random: random, shunned: map[*analysis.Operator]float64{},
-		tracks: make([]track, len(x.Points)),
+		tracks: make([]track, len(x.Points)), needed: make(literalSet, len(x.providers)/64+1),
 	}
 }
 
@@ -129,25 +130,5 @@ func (s literalSet) addNeeds(c *task.Condition, facts task.FactSet) {
 				break
 			}
 		}
-	}
-}
-
-func (e *Editor) wantedAt(at int) literalSet {
-	for len(e.wanted) <= at {
-		e.wanted = append(e.wanted, make(literalSet, len(e.providers)/64+1))
-	}
-	return e.wanted[at]
-}
-
-func (e *Editor) findWanted() {
-	clear(e.wantedAt(len(e.Stops)))
-	for at := len(e.Stops) - 1; at >= 0; at-- {
-		wanted, op := e.wanted[at], e.Stops[at].Op
-		copy(wanted, e.wanted[at+1])
-		for _, l := range e.gives[op.ID] {
-			wanted.remove(l)
-		}
-		wanted.addNeeds(&op.Pre, e.stateAt(at).Facts)
-		e.Work += 2 + len(wanted)/32
 	}
 }

@@ -45,6 +45,7 @@ type Index struct {
 	needs, gives [][]literal            // by operator
 	providers    [][]*analysis.Operator // by literal
 	writers      [][]*analysis.Operator // by fluent
+	isNeeded     []bool                 // by literal: whether any operator needs it
 	// tempting holds the operators that may lower the cost although no condition calls for them.
 	tempting []*analysis.Operator
 	// price estimates each operator's own cost, and toll the cost of providing each literal anew.
@@ -58,11 +59,17 @@ type Index struct {
 func NewIndex(a *analysis.Analysis) *Index {
 	x := &Index{
 		Analysis: a, providers: make([][]*analysis.Operator, 2*len(a.Task.Facts)),
-		writers: make([][]*analysis.Operator, len(a.Task.Fluents)),
+		isNeeded: make([]bool, 2*len(a.Task.Facts)),
+		writers:  make([][]*analysis.Operator, len(a.Task.Fluents)),
 	}
 	for _, op := range a.Operators {
 		needs, gives := literals(op.Pre.True, op.Pre.False), literals(op.Add, op.Delete)
 		x.needs, x.gives = append(x.needs, needs), append(x.gives, gives)
+		op.Pre.Walk(func(c *task.Condition) {
+			for _, l := range literals(c.True, c.False) {
+				x.isNeeded[l] = true
+			}
+		})
 		for _, l := range gives {
 			if !slices.Contains(needs, l) {
 				x.providers[l] = append(x.providers[l], op)
@@ -121,7 +128,7 @@ func (x *Index) findTolls() {
 		for _, op := range x.Operators {
 			cost := x.price[op.ID]
 			if len(op.Visits) > 0 {
-				cost += 0.3 * x.Length
+				cost += 0.15 * x.Extent
 			}
 			for _, l := range x.needs[op.ID] {
 				if !l.in(x.Start.Facts) {

@@ -13,16 +13,7 @@ import (
 // insertBest inserts the cheapest of the operators at its cheapest place between two, both
 // included. It returns the place, or -1 if none will do.
 func (e *Editor) insertBest(candidates []*analysis.Operator, from, to int) int {
-	e.findWanted()
-	for i := range e.tracks {
-		e.tracks[i].current = false
-	}
-	e.supplies, e.ever = e.supplies[:0], append(e.ever[:0], e.Start.Facts...)
-	for at := range to {
-		for _, f := range e.Stops[at].Op.Add {
-			e.ever.Add(f)
-		}
-	}
+	e.prepareInsertion(to)
 	var best refine.Stop
 	place, least := -1, math.Inf(1)
 	// Operators whose needs are met somewhere go first, so that the others can mostly be skipped.
@@ -49,11 +40,26 @@ func (e *Editor) insertBest(candidates []*analysis.Operator, from, to int) int {
 	}
 	if place >= 0 {
 		if best.Placed {
-			best.Place = best.Op.Visits[0].Site.Shape.Nearest(best.Place)
+			best.Place = best.Op.Visits[0].Site.Nearest(best.Place)
 		}
 		e.insert(place, best)
 	}
 	return place
+}
+
+// prepareInsertion makes ready to price operators at places up to the given one.
+func (e *Editor) prepareInsertion(to int) {
+	e.stateAt(len(e.Stops) - 1)
+	e.demands = e.demands[:0]
+	for i := range e.tracks {
+		e.tracks[i].current = false
+	}
+	e.supplies, e.ever = e.supplies[:0], append(e.ever[:0], e.Start.Facts...)
+	for at := range to {
+		for _, f := range e.Stops[at].Op.Add {
+			e.ever.Add(f)
+		}
+	}
 }
 
 // neverMet sums the tolls of the facts that an operator needs and that have not held so far.
@@ -97,11 +103,55 @@ func (e *Editor) tryAt(op *analysis.Operator, at int, limit float64) (refine.Sto
 func (e *Editor) harm(op *analysis.Operator, at int) float64 {
 	price := 0.0
 	for _, l := range e.gives[op.ID] {
-		if lost := l.negated(); e.wanted[at].has(lost) && lost.in(e.states[at].Facts) {
-			price += min(2*e.toll[lost], 100*e.Length)
+		if lost := l.negated(); lost.in(e.states[at].Facts) && e.isWanted(lost, at) {
+			price += min(2*e.toll[lost], 50*e.Extent)
 		}
 	}
 	return price
+}
+
+// demand says, for each place, whether a later stop needs a literal that none between provides.
+type demand struct {
+	literal literal
+	wanted  []bool
+}
+
+func (e *Editor) isWanted(l literal, at int) bool {
+	if !e.isNeeded[l] {
+		return false
+	}
+	for i := len(e.demands) - 1; i >= 0; i-- {
+		if e.demands[i].literal == l {
+			return e.demands[i].wanted[at]
+		}
+	}
+	e.demands = slices.Grow(e.demands, 1)[:len(e.demands)+1]
+	d := &e.demands[len(e.demands)-1]
+	d.literal, d.wanted = l, slices.Grow(d.wanted[:0], len(e.Stops))[:len(e.Stops)]
+	wanted := false
+	for i := len(e.Stops) - 1; i >= 0; i-- {
+		op := e.Stops[i].Op
+		wanted = wanted && !slices.Contains(e.gives[op.ID], l) || slices.Contains(e.needs[op.ID], l) ||
+			len(op.Pre.Choices) > 0 && reliesOn(op.Pre.Choices, l, e.states[i].Facts)
+		d.wanted[i] = wanted
+	}
+	e.Work += len(e.Stops)
+	return d.wanted[at]
+}
+
+// reliesOn reports whether a literal is in the first alternative that holds of some choice.
+func reliesOn(choices [][]task.Condition, l literal, facts task.FactSet) bool {
+	for _, choice := range choices {
+		for i := range choice {
+			if c := &choice[i]; analysis.Permits(c, facts) {
+				if slices.Contains([2][]task.Fact{c.False, c.True}[l&1], l.fact()) || reliesOn(c.Choices, l, facts) {
+					return true
+				}
+				break
+			}
+		}
+	}
+	return false
 }
 
 // supply holds the price of providing a literal by each place.
@@ -126,7 +176,7 @@ func (e *Editor) supplyOf(l literal, at int) float64 {
 	return e.supplies[i].prices[at]
 }
 
-func (e *Editor) dear(l literal) float64 { return 2*e.toll[l] + 4*e.Length }
+func (e *Editor) dear(l literal) float64 { return 2*e.toll[l] + 2*e.Extent }
 
 func (e *Editor) findSupply(s *supply, l literal, last int) {
 	s.literal, s.prices = l, s.prices[:0]
@@ -174,11 +224,16 @@ type track struct {
 	ends int
 }
 
-func placeOf(stop *refine.Stop, p *analysis.Point) (geom.Point, bool) {
+// placeOf returns where a stop visits a point that comes from the given place.
+func placeOf(stop *refine.Stop, p *analysis.Point, from geom.Point) (geom.Point, bool) {
 	for i, visit := range stop.Op.Visits {
-		if visit.Point == p && i == 0 && stop.Placed {
+		switch {
+		case visit.Point != p:
+		case visit.Site.Shape == nil:
+			return visit.Site.Nearest(from), true
+		case i == 0 && stop.Placed:
 			return stop.Place, true
-		} else if visit.Point == p {
+		default:
 			return visit.Site.Centre, true
 		}
 	}
@@ -195,7 +250,7 @@ func (e *Editor) trackOf(p *analysis.Point) *track {
 	at := p.In(e.Start.Values)
 	for i := range e.Stops {
 		t.last[i] = at
-		if place, ok := placeOf(&e.Stops[i], p); ok {
+		if place, ok := placeOf(&e.Stops[i], p, at); ok {
 			for ; t.ends <= i; t.ends++ {
 				t.next[t.ends] = place
 			}
@@ -208,6 +263,15 @@ func (e *Editor) trackOf(p *analysis.Point) *track {
 
 // detour estimates the route that a visit at a place would add, and where it would be made.
 func (t *track) detour(site *analysis.Site, at int) (float64, geom.Point) {
+	if site.Shape == nil {
+		least, best := math.Inf(1), site.Centre
+		for _, part := range site.Parts {
+			if detour, place := t.detour(part, at); detour < least {
+				least, best = detour, place
+			}
+		}
+		return least, best
+	}
 	way := geom.Segment{A: t.last[at], B: t.last[at]}
 	if at < t.ends {
 		way.B = t.next[at]

@@ -164,7 +164,7 @@ const maxRepeats = 20000
 func (e *Editor) prune() {
 	last := len(e.Stops) - 1
 	e.stateAt(last)
-	wanted := e.wantedAt(0)
+	wanted := e.needed
 	clear(wanted)
 	// Going backward, a removal leaves the states of the earlier stops as they are.
 	for at := last; at >= 0; at-- {

@@ -88,7 +88,10 @@ func (e *Editor) addWriter(flaw *refine.Flaw) bool {
 		for from > 0 && !overwrites(e.Stops[from-1].Op, want.Fluents) {
 			from--
 		}
-		// The later half of the way is likelier to leave enough for the rest of it.
+		if flaw.Ranges != nil && e.chance(0.9) && e.refill(candidates, from, flaw) {
+			return true
+		}
+		// The later part of the way is likelier to leave enough for the rest of it.
 		from += e.random.IntN((at-from)*2/3 + 1)
 		candidates = slices.DeleteFunc(candidates, func(other *analysis.Operator) bool { return len(other.Visits) == 0 })
 		return e.insertBest(candidates, from, at) >= 0
@@ -102,6 +105,45 @@ func (e *Editor) addWriter(flaw *refine.Flaw) bool {
 		e.steer(e.cycleFor(op, candidates), at, flaw.Values)
 	}
 	return true
+}
+
+// refill inserts a visit that is within range and leaves less of the way to the flaw than before.
+// It weighs how little it leaves against its detour.
+func (e *Editor) refill(candidates []*analysis.Operator, from int, flaw *refine.Flaw) bool {
+	e.prepareInsertion(flaw.Stop)
+	t := e.trackOf(flaw.Point)
+	if flaw.Stop >= t.ends {
+		return false
+	}
+	// onward holds the length of the way to the flaw from each place's next visit.
+	onward := make([]float64, flaw.Stop+1)
+	for at := flaw.Stop - 1; at >= from; at-- {
+		onward[at] = onward[at+1] + t.next[at].Distance(t.next[at+1])
+	}
+	whole := t.last[from].Distance(t.next[from]) + onward[from]
+	caution, eagerness := 1+0.25*e.random.Float64()*e.random.Float64(), 3*e.random.Float64()
+	var best refine.Stop
+	place, least := -1, math.Inf(1)
+	for at := flaw.Stop; at >= from; at-- {
+		if at < flaw.Stop && t.last[at] == t.last[at+1] {
+			continue
+		}
+		for _, op := range candidates {
+			if len(op.Visits) == 0 || op.Visits[0].Point != flaw.Point {
+				continue
+			}
+			stop, price := e.tryAt(op, at, math.Inf(1))
+			left := stop.Place.Distance(t.next[at]) + onward[at]
+			if price += eagerness * left; price < least && left < 0.98*whole && caution*t.last[at].Distance(stop.Place) <= flaw.Ranges[at] {
+				best, place, least = stop, at, price
+			}
+		}
+		e.Work += 4 * len(candidates)
+	}
+	if place >= 0 {
+		e.insert(place, best)
+	}
+	return place >= 0
 }
 
 // writersOf lists the operators that change the fluents, or what such changes read. A leg that is

@@ -118,7 +118,7 @@ func (w *worker) cure(ctx context.Context, patience int) {
 			failures = 0
 		case next.Size > 1.01*flaw.Size || next.Priced && next.Size > flaw.Size:
 			continue
-		case next.Size >= flaw.Size && next.Blocker == nil && len(e.Stops) > len(stops) && w.random.IntN(3) > 0:
+		case next.Size >= flaw.Size && next.Blocker == nil && len(e.Stops) > len(stops) && (next.Priced || w.random.IntN(3) > 0):
 			continue
 		}
 		stops, flaw = append(stops[:0], e.Stops...), next

@@ -32,7 +32,8 @@ func freeStretch(stops refine.Skeleton) stretch {
 	read, written := map[task.Fact]bool{}, map[task.Fact]bool{}
 	for at, stop := range stops {
 		op := stop.Op
-		free := op.Plain && !op.Alters && !op.IsGoal() && len(op.Visits) == 1 && len(op.Effects) <= 1 && op.Rest.IsEmpty() &&
+		free := op.Plain && !op.Alters && !op.IsGoal() && len(op.Effects) <= 1 && op.Rest.IsEmpty() &&
+			len(op.Visits) == 1 && op.Visits[0].Site.Shape != nil &&
 			len(op.Approach) == 1 && op.Approach[0].Direct && op.Approach[0].Gauge == nil && len(op.Delete) == 0
 		if !free {
 			run = stretch{}
@@ -83,7 +84,7 @@ func (p *planner) tourProblem(stops refine.Skeleton, s stretch) tour.Problem {
 	for _, stop := range slices.Backward(stops[s.to:]) {
 		// A free start with a condition on the end, but no region for it, is taken for a return.
 		if site := siteOf(stop); site != nil || slices.Contains(stop.Op.Reads, s.point.X) {
-			problem.End, problem.Closed = site, site == nil && problem.Start == nil
+			problem.End, problem.Closed = site, len(stop.Op.Visits) == 0 && problem.Start == nil
 		}
 	}
 	return problem
