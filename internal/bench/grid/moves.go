@@ -78,14 +78,12 @@ func (g *Grid) leads(before, after task.State, d direction, length float64) bool
 	return g.position(after).Distance(wanted) <= 1e-9*length && slices.Equal(before.Facts, after.Facts)
 }
 
-// clearNodes lists the nodes from which the move stays on the grid and fires no event, while the
-// facts are the initial ones and those that the mover needs.
-func (g *Grid) clearNodes(m move) (nodes []node) {
+// blockedNodes lists the nodes from which the move is not allowed or fires an event, while the facts
+// are the initial ones and those that the mover needs.
+func (g *Grid) blockedNodes(m move) (nodes []node) {
 	var before, after task.State
 	for i := range g.columns * g.rows {
 		from := node{i / g.rows, i % g.rows}
-		column, row := from.column+m.east, from.row+m.north
-		isClear := column >= 0 && column < g.columns && row >= 0 && row < g.rows
 		g.stateAt(from, &before)
 		for _, f := range g.mover.Pre.True {
 			before.Facts.Add(f)
@@ -93,12 +91,13 @@ func (g *Grid) clearNodes(m move) (nodes []node) {
 		for _, f := range g.mover.Pre.False {
 			before.Facts.Remove(f)
 		}
+		isClear := true
 		for repeat := 0; repeat < m.repeats && isClear; repeat++ {
 			isClear = g.simulator.Apply(before, m.step, &after) && len(g.simulator.Fired()) == 0 &&
 				g.leads(before, after, m.direction, g.step/float64(m.repeats))
 			before, after = after, before
 		}
-		if isClear {
+		if !isClear {
 			nodes = append(nodes, from)
 		}
 	}

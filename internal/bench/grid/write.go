@@ -53,13 +53,14 @@ func (g *Grid) PDDL() (domain, problem string, err error) {
 	if err := w.addActions(); err != nil {
 		return "", "", err
 	}
-	w.addAxis("x", "column", g.columns, g.origin.column)
-	w.addAxis("y", "row", g.rows, g.origin.row)
+	w.addAxis("x", "column", g.columns)
+	w.addAxis("y", "row", g.rows)
+	fmt.Fprintf(&w.init, "    (at-node x%d y%d)\n", g.origin.column, g.origin.row)
 	for _, m := range g.moves {
 		needs := w.literals(g.mover.Pre.True, g.mover.Pre.False) + w.guard
 		w.Moves = append(w.Moves, schema{Name: m.name, East: m.east, North: m.north, Needs: needs, Cost: costText(m.cost)})
-		for _, at := range g.clearNodes(m) {
-			fmt.Fprintf(&w.init, "    (clear-%s x%d y%d)\n", m.name, at.column, at.row)
+		for _, at := range g.blockedNodes(m) {
+			fmt.Fprintf(&w.init, "    (blocked-%s x%d y%d)\n", m.name, at.column, at.row)
 		}
 	}
 	var text strings.Builder
@@ -71,14 +72,13 @@ func (g *Grid) PDDL() (domain, problem string, err error) {
 		plan.Number(g.step), plainName("on grid "+g.task.Model.Problem), &w.objects, &w.init, goal), nil
 }
 
-func (w *writer) addAxis(axis, typeName string, count, start int) {
+func (w *writer) addAxis(axis, typeName string, count int) {
 	for i := range count {
 		fmt.Fprintf(&w.objects, "    %s%d - %s\n", axis, i, typeName)
 		if i > 0 {
 			fmt.Fprintf(&w.init, "    (next-%[1]s %[1]s%[2]d %[1]s%[3]d)\n", axis, i-1, i)
 		}
 	}
-	fmt.Fprintf(&w.init, "    (at-%[1]s %[1]s%[2]d)\n", axis, start)
 }
 
 func (w *writer) addGoal() (literals string, err error) {
