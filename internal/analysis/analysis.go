@@ -38,6 +38,7 @@ type Analysis struct {
 
 	pointOf  []*Point // by fluent
 	siteOf   map[*geom.Shape]*Site
+	deadly   map[*geom.Shape][]*Hazard
 	unions   []*Site
 	boxSites map[geom.Box]*Site
 	discs    map[[3]float64]*Site
@@ -63,6 +64,7 @@ func (p *Point) Put(values []float64, at geom.Point) { values[p.X], values[p.Y] 
 func New(t *task.Task, start task.State) *Analysis {
 	a := &Analysis{
 		Task: t, Start: start, pointOf: make([]*Point, len(t.Fluents)),
+		deadly: map[*geom.Shape][]*Hazard{},
 		siteOf: map[*geom.Shape]*Site{}, boxSites: map[geom.Box]*Site{}, discs: map[[3]float64]*Site{},
 	}
 	a.anything = slices.Repeat([]expr.Interval{expr.Everywhere()}, len(t.Fluents))

@@ -17,12 +17,22 @@ type Hazard struct {
 	Action *task.Action
 	When   task.Condition
 	Swept  bool
+	// Forbidden marks a constraint.
+	Forbidden bool
 	// Fatal says that no plan is likely to survive the hazard, and Welcome that it may help one.
 	Fatal, Welcome bool
 	// Barrier is nil unless a route can keep clear of the hazard.
 	Barrier *Barrier
 	// Reads lists the fluents in When, and Writes those that the event changes and that matter.
 	Reads, Writes []int
+}
+
+// IsFinal reports whether a hazard is a constraint, or an event that undoes its own guard.
+func (h *Hazard) IsFinal() bool {
+	return h.Forbidden || h.Event != nil && slices.ContainsFunc(h.Event.Effects, func(e task.Effect) bool {
+		return e.When.IsEmpty() && (slices.ContainsFunc(e.Delete, func(f task.Fact) bool { return slices.Contains(h.When.True, f) }) ||
+			slices.ContainsFunc(e.Add, func(f task.Fact) bool { return slices.Contains(h.When.False, f) }))
+	})
 }
 
 // Barrier is a set of hazards that concern one point and are in force under the same facts.
@@ -99,7 +109,7 @@ func (a *Analysis) findHazards() {
 		}
 	}
 	for _, e := range a.Task.Forbidden {
-		add(Hazard{Event: e, Swept: e.Swept, Fatal: true}, e.When)
+		add(Hazard{Event: e, Swept: e.Swept, Forbidden: true, Fatal: true}, e.When)
 	}
 	if len(a.Task.Events) > 0 {
 		uses := a.findUses()
@@ -151,6 +161,9 @@ func (a *Analysis) addToBarrier(h *Hazard, barriers map[string]*Barrier) {
 		barriers[key] = b
 	}
 	h.Barrier, b.Hazards = b, append(b.Hazards, h)
+	if len(inside) > 0 && !conditional && h.IsFinal() && len(when.Choices) == 0 {
+		a.deadly[inside[0]] = append(a.deadly[inside[0]], h)
+	}
 	if len(inside) > 0 {
 		b.Obstacles = append(b.Obstacles, inside[0])
 	} else {
@@ -231,6 +244,22 @@ func (u *uses) ruinedBy(e *task.Event) bool {
 		})
 	}
 	return ruins
+}
+
+// isDeadly reports whether a condition needs a point to be in an obstacle, under facts that being
+// there destroys or forbids.
+func (a *Analysis) isDeadly(c *task.Condition) bool {
+	within := func(facts, all []task.Fact) bool {
+		return !slices.ContainsFunc(facts, func(f task.Fact) bool { return !slices.Contains(all, f) })
+	}
+	for _, m := range c.Memberships {
+		for _, h := range a.deadly[m.Shape] {
+			if !m.Outside && a.PointIn(m) == h.Barrier.Point && within(h.When.True, c.True) && within(h.When.False, c.False) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (a *Analysis) findRemovable() {

@@ -52,7 +52,7 @@ func (op *Operator) IsGoal() bool { return op.Action == nil && op.Event == nil }
 
 func (a *Analysis) findOperators(isLeg []bool) {
 	for _, action := range a.Task.Actions {
-		if !isLeg[action.ID] {
+		if !isLeg[action.ID] && !a.isDeadly(&action.Pre) {
 			a.addVariants(Operator{Action: action}, action.Pre, action.Effects)
 		}
 	}
@@ -83,7 +83,7 @@ func (a *Analysis) findOperators(isLeg []bool) {
 
 // needsVariants reports whether a choice depends on numbers in a way that no site captures.
 func (a *Analysis) needsVariants(choice []task.Condition) bool {
-	return isNumeric(choice) && a.pointChosen(choice) == nil
+	return isNumeric(choice) && a.PointChosen(choice) == nil
 }
 
 func (a *Analysis) addVariants(base Operator, pre task.Condition, effects []task.Effect) {

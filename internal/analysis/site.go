@@ -90,7 +90,7 @@ func (a *Analysis) findVisits(c *task.Condition) (visits []Visit, rest task.Cond
 		rest.Comparisons = append(rest.Comparisons, comparison)
 	}
 	for _, choice := range c.Choices {
-		if p := a.pointChosen(choice); p != nil && !visited(p) {
+		if p := a.PointChosen(choice); p != nil && !visited(p) {
 			visits = append(visits, Visit{p, a.unionSite(choice)})
 		} else {
 			rest.Choices = append(rest.Choices, choice)
@@ -99,8 +99,8 @@ func (a *Analysis) findVisits(c *task.Condition) (visits []Visit, rest task.Cond
 	return visits, rest
 }
 
-// pointChosen returns the point of a choice that is only between regions for one point to be in.
-func (a *Analysis) pointChosen(choice []task.Condition) *Point {
+// PointChosen returns the point of a choice that is only between regions for one point to be in.
+func (a *Analysis) PointChosen(choice []task.Condition) *Point {
 	var p *Point
 	for i, c := range choice {
 		if len(c.Memberships) != 1 || len(c.True)+len(c.False)+len(c.Comparisons)+len(c.Choices) > 0 ||

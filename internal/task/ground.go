@@ -26,7 +26,6 @@ func Ground(ctx context.Context, m *pddl.Model) (*Task, error) {
 	g.groundConstraints(t)
 	g.eachBinding(true, func(schema *pddl.Action, objects []pddl.ObjectID) {
 		if e := g.event(schema, objects); e != nil {
-			e.Effects = meter.metered(e.Effects, t.Init)
 			t.Events = append(t.Events, e)
 		}
 	})

@@ -120,7 +120,7 @@ func (r *replay) observe(event *Firing) {
 		point := &r.points[i]
 		place := point.scope.point(point.inside)
 		if isDefined(place) && (!point.placed || place != point.place) {
-			if point.placed {
+			if point.placed && event == nil { // a jump by an event is no travel
 				r.distance += place.Distance(point.place)
 			}
 			r.recorder.noteMove(i, place)

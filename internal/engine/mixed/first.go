@@ -15,7 +15,7 @@ import (
 // works. Failing that, forward search over sampled parameters takes over, or runs beside it.
 func (p *planner) findFirst() {
 	w := p.workers[0]
-	if p.construct(w.ctx, 30*millisecond) {
+	if p.construct(w.ctx, 30*millisecond) || p.disprove() {
 		return
 	}
 	var sampled []task.Step

@@ -21,21 +21,31 @@ type annealer struct {
 	tries, age, cycle int
 }
 
-// improve anneals until the best plan has stood for long enough. The workers meet after each fixed
-// amount of work, not of time, so that several give as repeatable a result as one.
+// improve seeks better plans until they stop coming, then a bound, and then goes on if asked to.
 func (p *planner) improve() {
-	if p.improveTour() {
-		return
+	s := freeStretch(p.best.stops)
+	isTour := s.to-s.from >= minStretch && p.improveTour(s)
+	if !isTour {
+		p.anneal(engine.UntilSettled)
+		p.strip()
 	}
+	if p.searchBound(); !isTour && p.options.Effort == engine.WholeLimit {
+		p.anneal(engine.WholeLimit)
+	}
+}
+
+// anneal has the workers search side by side. They meet after each fixed amount of work, not of
+// time, so that several give as repeatable a result as one.
+func (p *planner) anneal(effort engine.Effort) {
 	first := p.workers[0]
-	lastGain := progress{}
+	lastGain := p.progress()
 	for epoch := 3 * millisecond; p.ctx.Err() == nil && !p.isProved(); epoch = min(epoch*3/2, 150*millisecond) {
 		for first.work() > 25*millisecond && len(p.workers) < p.options.Threads {
 			p.addWorker()
 		}
 		patience := p.patience()
 		quota := math.MaxInt
-		if p.options.Effort == engine.UntilSettled {
+		if effort == engine.UntilSettled {
 			quota = (max(patience, lastGain.tries)-(p.progress().tries-lastGain.tries))/len(p.workers) + 1
 		}
 		var group sync.WaitGroup
@@ -51,11 +61,10 @@ func (p *planner) improve() {
 			lastGain = now
 		}
 		outOfTries := now.tries-lastGain.tries >= max(patience, lastGain.tries)
-		if p.options.Effort == engine.UntilSettled && (outOfTries || now.work-lastGain.work > max(3*second, lastGain.work)) {
+		if effort == engine.UntilSettled && (outOfTries || now.work-lastGain.work > max(3*second, lastGain.work)) {
 			break
 		}
 	}
-	p.strip()
 }
 
 // progress is the skeletons that all workers have tried, and the work of one.

@@ -12,6 +12,7 @@ import (
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/engine/forward"
 	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/proof"
 	"github.com/mxplan/mxplan/internal/refine"
 	"github.com/mxplan/mxplan/internal/skeleton"
 	"github.com/mxplan/mxplan/internal/task"
@@ -29,6 +30,7 @@ type planner struct {
 	options engine.Options
 	index   *skeleton.Index
 	workers []*worker
+	prover  *proof.Prover
 	// best is the skeleton of the cheapest plan so far, and cost is that of the last one accepted.
 	best    candidate
 	cost    float64
@@ -53,6 +55,7 @@ func Plan(ctx context.Context, t *task.Task, options engine.Options) engine.Outc
 	p.addWorker()
 	p.findFirst()
 	if p.best.found() && options.Effort != engine.FirstPlan {
+		p.raiseBound(p.proofs().QuickBound(50 * millisecond))
 		p.improve()
 	}
 	return p.outcome
@@ -82,9 +85,4 @@ func (p *planner) offer(steps []task.Step, cost float64) bool {
 	}
 	p.cost = cost
 	return true
-}
-
-// isProved reports whether the best plan is known to be within the gap asked for, or optimal.
-func (p *planner) isProved() bool {
-	return p.outcome.HasBound && p.cost-p.outcome.Bound <= max(p.options.Gap, 1e-6)*math.Abs(p.cost)
 }

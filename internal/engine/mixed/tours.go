@@ -90,14 +90,10 @@ func (p *planner) tourProblem(stops refine.Skeleton, s stretch) tour.Problem {
 	return problem
 }
 
-// improveTour reorders a long free stretch, if there is one, and reports whether that is all that
+// improveTour reorders a long free stretch, and reports whether that is all that
 // there is to the skeleton. The orders that it finds are judged like any other skeleton.
-func (p *planner) improveTour() bool {
+func (p *planner) improveTour(s stretch) bool {
 	stops := p.best.stops
-	s := freeStretch(stops)
-	if s.to-s.from < minStretch {
-		return false
-	}
 	for len(p.workers) < p.options.Threads {
 		p.addWorker()
 	}
