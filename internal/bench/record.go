@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 )
@@ -50,7 +51,7 @@ type Record struct {
 	TimeLimit   float64 `json:"time_limit"`
 	MemoryLimit int64   `json:"memory_limit"`
 	Version     string  `json:"version"`
-	// Key is a digest of the files, the command, the limits and the version.
+	// Key is a digest of the files, the command, the limits and, for an engine, the build of mxplan.
 	Key string `json:"key"`
 }
 
@@ -80,7 +81,7 @@ func parseRecords(path string, data []byte) (records []Record, whole int, err er
 		text := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
 		switch err := json.Unmarshal(text, &r); {
 		case len(text) == 0:
-		case err != nil && text[0] == '{' && !bytes.HasSuffix(line, []byte("\n")):
+		case err != nil && !bytes.HasSuffix(line, []byte("\n")) && isCutShort(text):
 			return records, whole, nil
 		case r.Format > formatVersion:
 			return nil, 0, fmt.Errorf("%s:%d: this is format %d, and this mxplan reads up to %d", path, number, r.Format, formatVersion)
@@ -92,6 +93,10 @@ func parseRecords(path string, data []byte) (records []Record, whole int, err er
 		whole += len(line)
 	}
 	return records, whole, nil
+}
+
+func isCutShort(text []byte) bool {
+	return text[0] == '{' && errors.Is(json.NewDecoder(bytes.NewReader(text)).Decode(new(any)), io.ErrUnexpectedEOF)
 }
 
 // Latest keeps the last record of each planner on each problem, in the place of the first.

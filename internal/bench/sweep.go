@@ -1,9 +1,11 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"os"
 	"time"
 )
@@ -65,12 +67,16 @@ func (s Sweep) Run(ctx context.Context, jobs []Job) ([]Record, error) {
 	if err != nil {
 		return nil, err
 	}
+	build, err := digest(s.Program)
+	if err != nil {
+		return nil, err
+	}
 	isDone := map[string]bool{}
 	for _, r := range Latest(records) {
 		isDone[r.Key] = true
 	}
 	for i, job := range jobs {
-		key, err := s.key(job)
+		key, err := s.key(job, build)
 		if err != nil {
 			return nil, err
 		}
@@ -97,16 +103,26 @@ func (s Sweep) Run(ctx context.Context, jobs []Job) ([]Record, error) {
 	return Latest(records), nil
 }
 
-func (s Sweep) key(job Job) (string, error) {
-	text := fmt.Appendf(nil, "%q %q %q %q %d %d", job.Problem.Suite, job.Problem.Name, job.Planner.Name, s.Version, s.Limits.Time, s.Limits.Memory)
-	text = fmt.Appendf(text, "%q", job.Planner.commands)
-	domain, problem := job.Problem.paths()
-	for _, path := range []string{domain, problem} {
-		data, err := os.ReadFile(path)
+func (s Sweep) key(job Job, build string) (string, error) {
+	files, err := digest(job.Problem.paths())
+	if !job.Planner.isEngine {
+		build = ""
+	}
+	text := fmt.Appendf(nil, "%q %d %d", []string{job.Problem.Suite, job.Problem.Name, job.Planner.Name, files, build}, s.Limits.Time, s.Limits.Memory)
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(text, "%q", job.Planner.commands))), err
+}
+
+func digest(paths ...string) (string, error) {
+	hash := sha256.New()
+	for _, path := range paths {
+		file, err := os.Open(path)
 		if err != nil {
 			return "", err
 		}
-		text = fmt.Appendf(text, "%x", sha256.Sum256(data))
+		_, err = io.Copy(hash, file)
+		if err = cmp.Or(err, file.Close()); err != nil {
+			return "", err
+		}
 	}
-	return fmt.Sprintf("%.8x", sha256.Sum256(text)), nil
+	return fmt.Sprintf("%x", hash.Sum(nil)), nil
 }

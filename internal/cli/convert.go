@@ -25,7 +25,7 @@ func newConvertCommand() *cobra.Command {
 
   cetsp  close-enough TSP: lines of "x y radius" that end with the depot, or Mennell's .cetsp files
   tspn   TSP with neighbourhoods: JSON whose "polygons" lists polygons as well-known text`,
-		Example: `  mxplan convert cetsp data/cmu_processed/*.txt -o cetsp
+		Example: `  mxplan convert cetsp bubbles*.txt -o cetsp
   mxplan convert tspn instances/*.json -o tspn`,
 		Args: expectArgs(2, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -1,11 +1,7 @@
 package cli
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -61,21 +57,8 @@ func writeExample(cmd *cobra.Command, name, folder string) error {
 		return fmt.Errorf("there is no example %q; 'mxplan example' lists them", name)
 	}
 	domainPath, problemPath := filepath.Join(folder, "domain.pddl"), filepath.Join(folder, "problem.pddl")
-	files := [...]struct{ path, text string }{{domainPath, all[chosen].Domain}, {problemPath, all[chosen].Problem}}
-	for _, file := range files {
-		if old, err := os.ReadFile(file.path); err == nil && !bytes.Equal(old, []byte(file.text)) {
-			return fmt.Errorf("%s already exists with other content; name another folder", file.path)
-		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return writeError(file.path, err)
-		}
-	}
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return writeError(folder, err)
-	}
-	for _, file := range files {
-		if err := replaceFile(resolveLinks(file.path), []byte(file.text)); err != nil {
-			return writeError(file.path, err)
-		}
+	if err := writeNewFiles(folder, map[string]string{"domain.pddl": all[chosen].Domain, "problem.pddl": all[chosen].Problem}); err != nil {
+		return err
 	}
 	return printOut(cmd, fmt.Sprintf("Wrote %[1]s and %[2]s. To plan:\n  mxplan solve %[1]s %[2]s\n", domainPath, problemPath))
 }

@@ -22,7 +22,8 @@ func CloseEnough(file *source.File, name string) (Files, error) {
 	for i, line := range strings.Split(file.Text, "\n") {
 		line, comment, _ := strings.Cut(line, "//")
 		if after, found := strings.CutPrefix(strings.ToLower(strings.TrimSpace(comment)), "depot"); found {
-			if depot = numbersIn(strings.TrimPrefix(strings.TrimLeft(after, ": "), "is")); len(depot) < 2 {
+			after = strings.TrimPrefix(strings.TrimLeft(after, ": "), "is")
+			if depot = numbersIn(strings.ReplaceAll(after, ",", " ")); len(depot) < 2 {
 				return Files{}, fmt.Errorf("%s:%d: expected the depot's coordinates", file.Name, i+1)
 			}
 		}
@@ -55,9 +56,9 @@ func CloseEnough(file *source.File, name string) (Files, error) {
 	return p.files()
 }
 
-// numbersIn splits a text at spaces and commas. It returns nil if any part is no number.
+// numbersIn splits a text at its spaces. It returns nil if any part is no number.
 func numbersIn(text string) (numbers []float64) {
-	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+	for _, word := range strings.Fields(text) {
 		v, ok := plan.ParseNumber(word)
 		if !ok {
 			return nil

@@ -16,6 +16,10 @@ type losses struct {
 	collisions, clearSteps int
 }
 
+func (s Settings) weighted(l losses) float64 {
+	return s.BoundWeight*l.bounds + s.ObstacleWeight*l.obstacles + s.CostWeight*l.cost
+}
+
 // measure computes the losses of the first steps, and leaves their derivatives in the cells.
 func (n *network) measure(steps int) (sum losses) {
 	for i := range steps {

@@ -146,7 +146,7 @@ func (r *run) report(steps int, loss losses) {
 	if s := r.settings; s.Trace != nil {
 		s.Trace(Iteration{
 			Number: r.iterations, Steps: len(r.kept) + steps,
-			Loss:      s.BoundWeight*loss.bounds + s.ObstacleWeight*loss.obstacles + s.CostWeight*loss.cost,
+			Loss:      s.weighted(loss),
 			BoundLoss: loss.bounds, ObstacleLoss: loss.obstacles, Cost: r.task.Cost.Eval(r.before(steps).Values, nil),
 		})
 	}
