@@ -23,6 +23,8 @@ type form struct {
 	bounds []expr.Interval
 	// free lists the variables that are still in use.
 	free []int
+	// tacks says that the limits allow headings that the bounds do not.
+	tacks bool
 }
 
 func mapped(list []*expr.Expr, change func(*expr.Expr) *expr.Expr) []*expr.Expr {
@@ -48,7 +50,7 @@ func (f form) rewritten(replace func(*expr.Expr) *expr.Expr) form {
 	change := func(e *expr.Expr) *expr.Expr { return e.Rewrite(replace) }
 	return form{
 		mappedEffects(f.effects, change), mapped(f.limits, change), mapped(f.rigid, change),
-		mapped(f.params, change), slices.Clone(f.bounds), slices.Clone(f.free),
+		mapped(f.params, change), slices.Clone(f.bounds), slices.Clone(f.free), f.tacks,
 	}
 }
 
@@ -106,7 +108,7 @@ func (a *Analysis) deriveLeg(action *task.Action) *Leg {
 	f = a.withoutDefined(f)
 	for _, candidate := range append(cartesianForms(f), f) {
 		if total, ok := a.overRun(candidate, leg); ok {
-			f = total
+			f, leg.Tacks = total, candidate.tacks
 			break
 		}
 	}
@@ -119,6 +121,7 @@ func (a *Analysis) deriveLeg(action *task.Action) *Leg {
 			return nil
 		}
 	}
+	leg.Tacks = leg.Tacks && leg.Point != nil
 	a.finish(f, leg)
 	return leg
 }
@@ -173,12 +176,25 @@ func (a *Analysis) startForm(leg *Leg) (form, bool) {
 // and conditions on the state that the step leads to.
 func (a *Analysis) sortConditions(leg *Leg, f *form) bool {
 	pre := leg.Action.Pre
-	leg.Needs = task.Condition{True: pre.True, False: pre.False, Choices: pre.Choices}
+	leg.Needs = task.Condition{True: pre.True, False: pre.False}
+	for _, choice := range pre.Choices {
+		if len(choice) == 0 || len(choice[0].Memberships) == 0 || !isBreached(leg.Action, choice[0].Memberships[0]) {
+			leg.Needs.Choices = append(leg.Needs.Choices, choice)
+		}
+	}
 	usesParams := false
 	leg.Needs.Leaves(func(leaf *expr.Expr) { usesParams = usesParams || leaf.Op == expr.Param })
 	for _, m := range pre.Memberships {
-		usesParams = usesParams || m.X.Has(expr.Param) || m.Y.Has(expr.Param)
-		leg.Needs.Memberships = append(leg.Needs.Memberships, m)
+		switch {
+		case isBreached(leg.Action, m):
+		case !m.X.Has(expr.Param) && !m.Y.Has(expr.Param):
+			leg.Needs.Memberships = append(leg.Needs.Memberships, m)
+		default:
+			if m.X, m.Y = a.afterStep(m.X, f), a.afterStep(m.Y, f); m.X == nil || m.Y == nil {
+				return false
+			}
+			leg.Leaves.Memberships = append(leg.Leaves.Memberships, m)
+		}
 	}
 	for _, c := range pre.Comparisons {
 		switch {
@@ -189,7 +205,7 @@ func (a *Analysis) sortConditions(leg *Leg, f *form) bool {
 			if after == nil {
 				return false
 			}
-			leg.Leaves = append(leg.Leaves, task.Comparison{Expr: after, Relation: c.Relation})
+			leg.Leaves.Comparisons = append(leg.Leaves.Comparisons, task.Comparison{Expr: after, Relation: c.Relation})
 		case c.Relation == task.AtLeast:
 			f.limits = append(f.limits, asNorm(c.Expr))
 		case c.Relation == task.Above:
@@ -199,6 +215,13 @@ func (a *Analysis) sortConditions(leg *Leg, f *form) bool {
 		}
 	}
 	return !usesParams
+}
+
+// isBreached reports whether a membership is part of an `over all` condition, and so a hazard.
+func isBreached(action *task.Action, m task.Membership) bool {
+	return len(action.Phases) > 1 && slices.ContainsFunc(action.Phases[1].Breach, func(c task.Condition) bool {
+		return slices.ContainsFunc(c.Memberships, func(n task.Membership) bool { return n.Shape == m.Shape && n.Outside != m.Outside })
+	})
 }
 
 // afterStep restates an expression in terms of the state after the step, or returns nil if the
@@ -354,7 +377,8 @@ func (a *Analysis) finish(f form, leg *Leg) {
 		// With standing still strictly within the limits, a slow enough move is too.
 		leg.Timed = leg.Timed || limit.Has(expr.Fluent) || !(limit.Eval(a.probe, standstill) > 0)
 	}
-	leg.Counted = leg.Counted || leg.Timed && (leg.Count == leg.Span || leg.stepSpan.Low > 0)
+	// Steps whose lengths differ twofold can make up any span but the very shortest.
+	leg.Counted = leg.Counted || leg.Timed && leg.stepSpan.High < 2*leg.stepSpan.Low
 	leg.Timed = leg.Timed || leg.Counted
 	if leg.Counted && leg.Count != leg.Span {
 		span, count := expr.ParamAt(leg.Span), expr.ParamAt(leg.Count)

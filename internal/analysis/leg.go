@@ -35,12 +35,14 @@ type Leg struct {
 	Limits, Rigid, CountLimits []*expr.Expr
 	// Needs holds before and after the leg, and Leaves after it. Neither reads an unknown.
 	Needs   task.Condition
-	Leaves  []task.Comparison
+	Leaves  task.Condition
 	Effects []task.Effect
 	Writes  []int
 	// Direct says that a straight move of the point is best made in the least span, with nothing
 	// else to choose. Isotropic adds that its effects depend on its length alone.
 	Direct, Isotropic bool
+	// Tacks says that some headings are ruled out although the limits allow them.
+	Tacks bool
 	// Gauge is the cost of a straight move, or nil if that goes with its length.
 	Gauge func(move geom.Point) float64
 	// Gainful says that some move lowers the cost, and Costly that some move raises it.
@@ -113,6 +115,16 @@ func (l *Leg) Params(values, unknowns []float64) []float64 {
 		params[i] = l.Action.Params[i].Clamp(e.Eval(values, unknowns))
 	}
 	return params
+}
+
+// Attains reports whether the parameters for some unknowns lie within their bounds.
+func (l *Leg) Attains(values, unknowns []float64) bool {
+	for i, e := range l.params {
+		if v := e.Eval(values, unknowns); math.Abs(v-l.Action.Params[i].Clamp(v)) > 1e-9*max(1, math.Abs(v)) {
+			return false
+		}
+	}
+	return true
 }
 
 // Straight fills in the unknowns of a direct leg for a straight move, and reports whether the move

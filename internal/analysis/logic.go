@@ -25,6 +25,14 @@ func (a *Analysis) sureEffects(op *Operator) []task.Effect {
 	return sure
 }
 
+// SureEffects returns the operator's effects as far as a skeleton alone decides them.
+func (op *Operator) SureEffects() []task.Effect {
+	if op.sure == nil {
+		return []task.Effect{{Add: op.Add, Delete: op.Delete}}
+	}
+	return op.sure
+}
+
 // Advance changes a state as far as a skeleton alone decides: its facts and discrete fluents.
 func (op *Operator) Advance(s task.State) {
 	if op.sure != nil {

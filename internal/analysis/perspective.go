@@ -230,6 +230,8 @@ func cartesian(f form, angle *expr.Expr, radius, heading int) (form, bool) {
 	// A wider range reaches every direction by tacking.
 	if half := (turns.High - turns.Low) / 2; half <= math.Pi/2 {
 		changed.limits = append(changed.limits, expr.Sub(ahead, expr.Scale(math.Cos(half), length)))
+	} else {
+		changed.tacks = half < math.Pi
 	}
 	changed.bounds[radius], changed.bounds[heading] = expr.Everywhere(), expr.Everywhere()
 	return changed, ok

@@ -38,7 +38,7 @@ func carChain(p *Problem, steps int) Term {
 	for i := range steps {
 		stride, turn := p.Variable(1, 0, 2, 2), p.Variable(0.1*math.Cos(float64(i)), -1, 1, 1)
 		p.AtLeastZero(p.Sub(stride, p.Affine(0, 4, p.Apply(expr.Abs, turn))))
-		heading = p.Add(heading, turn)
+		heading = p.Shorten(p.Add(heading, turn))
 		x = p.Add(x, p.Apply(expr.Mul, stride, p.Apply(expr.Cos, heading)))
 		y = p.Add(y, p.Apply(expr.Mul, stride, p.Apply(expr.Sin, heading)))
 		length = p.Add(length, stride)

@@ -9,7 +9,9 @@ import (
 
 const (
 	// A term with more than cutSupport variables is cut before a function or constraint reads it.
-	cutSupport = 14
+	// Shorten cuts sooner, so that what is computed from its result needs no cut of its own.
+	cutSupport   = 28
+	stateSupport = 8
 	// A sum with more than maxSupport variables keeps no support, and one with more than maxFlat
 	// terms stays nested in the next, so that a running total costs constant time a step.
 	maxSupport = 64
@@ -182,13 +184,18 @@ func (p *Problem) kink(args []Term) Term {
 	return p.attach(n, p.merged)
 }
 
-// narrow returns a term equal to t, at every feasible point, that depends on few variables.
-func (p *Problem) narrow(t Term) Term {
+// Shorten returns a term equal to t, at every feasible point, that depends on few variables. It
+// is meant for the state of a chain, from which several other terms are computed.
+func (p *Problem) Shorten(t Term) Term { return p.limit(t, stateSupport) }
+
+func (p *Problem) narrow(t Term) Term { return p.limit(t, cutSupport) }
+
+func (p *Problem) limit(t Term, support int) Term {
 	n := p.nodes[t]
 	switch {
 	case n.short != 0:
 		return n.short
-	case !n.wide && n.support.count() <= cutSupport:
+	case !n.wide && n.support.count() <= support:
 		return t
 	}
 	whole := t
@@ -220,7 +227,7 @@ func (p *Problem) runningSum(t Term) Term {
 	slices.SortFunc(terms, func(a, b link) int { return int(a.term - b.term) })
 	sum := p.Constant(offset)
 	for _, term := range terms {
-		if p.nodes[sum].support.count() > cutSupport {
+		if p.nodes[sum].support.count() > 2*stateSupport {
 			sum = p.cut(sum)
 		}
 		sum = p.Linear(0, []float64{1, term.weight}, []Term{sum, term.term})

@@ -148,7 +148,7 @@ func (r *Refiner) Diagnose(s Skeleton, from int) *Flaw {
 		if flaw != nil {
 			last = (sound + flawed) / 2
 		}
-		found := r.Refine(s[:last+1], Rough, math.Inf(1)).Flaw
+		found := r.Refine(s[:last+1], Feasible, math.Inf(1)).Flaw
 		if found == nil {
 			sound = last
 			continue

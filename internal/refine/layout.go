@@ -20,6 +20,8 @@ type run struct {
 	// site is where the point must be when the stop numbered visitor comes, if anywhere.
 	site    *analysis.Site
 	visitor int
+	// also holds the other sites that later stops need the point in, before it moves again.
+	also []*analysis.Site
 
 	// placed says that the sketch chose the ends, and so found the route's cost.
 	placed   bool
@@ -65,6 +67,8 @@ func (r *Refiner) layOut(s Skeleton) {
 		for _, visit := range stop.Op.Visits {
 			if last := r.lastRun(visit.Point); last != nil && last.site == nil {
 				last.site, last.visitor = visit.Site, i
+			} else if last != nil && last.site != visit.Site && !slices.Contains(last.also, visit.Site) && !last.carries {
+				last.also = append(last.also, visit.Site)
 			}
 		}
 		stop.Op.Advance(r.state)

@@ -20,10 +20,16 @@ type model struct {
 	now, before frame
 	stop        int
 	lengths     nlp.Term // of the pieces whose length the cost might leave open
-	checks      []check
-	outputs     []output
-	args        []nlp.Term
-	faces       []face
+	// straying measures how far steered steps are from the route that guides them.
+	straying nlp.Term
+	guides   []guide
+	care     Care
+	// summing is set while the cost is translated, whose running totals need not be short.
+	summing bool
+	checks  []check
+	outputs []output
+	args    []nlp.Term
+	faces   []face
 
 	// heedless leaves out the obstacles in the way of steered steps while the witness collides.
 	heedless bool
@@ -63,6 +69,7 @@ func (m *model) transcribe() {
 		m.now.terms = append(m.now.terms, noTerm)
 	}
 	m.checks, m.outputs, m.lengths, m.unsettled = m.checks[:0], m.outputs[:0], m.Constant(0), false
+	m.straying = m.Constant(0)
 	next := 0
 	for m.stop = range m.skeleton {
 		for ; next < len(m.runs) && m.runs[next].stop == m.stop; next++ {
@@ -72,11 +79,19 @@ func (m *model) transcribe() {
 			m.watched.Values = slices.Clone(m.now.Values)
 		}
 		m.addStop(&m.skeleton[m.stop])
+		m.followGuides()
 	}
-	if cost := m.term(m.Task.Cost, &m.now, nil); !math.IsNaN(m.Value(cost)) {
-		m.Minimise(cost)
+	switch {
+	case !m.IsConstant(m.straying):
+		m.Minimise(m.straying)
+	case m.care != Feasible:
+		m.summing = true
+		cost := m.term(m.Task.Cost, &m.now, nil)
+		if m.summing = false; !math.IsNaN(m.Value(cost)) {
+			m.Minimise(cost)
+		}
+		m.BreakTies(m.lengths)
 	}
-	m.BreakTies(m.lengths)
 }
 
 func (m *model) readBack() {
@@ -104,7 +119,10 @@ func (m *model) term(e *expr.Expr, in *frame, params []nlp.Term) nlp.Term {
 	case expr.Const:
 		return m.Constant(e.Value)
 	case expr.Fluent:
-		return m.fluent(e.Index, in)
+		if m.summing && m.Task.Fluents[e.Index].Role == task.Costing {
+			return m.fluent(e.Index, in)
+		}
+		return m.Shorten(m.fluent(e.Index, in))
 	case expr.Param:
 		return params[e.Index]
 	}
@@ -305,9 +323,7 @@ func (m *model) addPiece(run *run, k *knot) {
 		m.set(aim.Fluent, ends[i])
 	}
 	m.require(&leg.Needs, nil)
-	for _, c := range leg.Leaves {
-		m.compare(c, nil)
-	}
+	m.require(&leg.Leaves, nil)
 	if leg.Point != nil && !m.CostIsLength(leg) {
 		moves := make([]nlp.Term, len(leg.Aims))
 		for i, aim := range leg.Aims {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/task"
 )
 
@@ -94,6 +95,9 @@ func (r *Refiner) writePiece(run *run, k *knot, steps []task.Step) ([]task.Step,
 		}
 		leg.FitCount(unknowns)
 	}
+	if leg.Tacks && !leg.Attains(r.state.Values, unknowns) {
+		return r.tack(run, k, steps)
+	}
 	count, ok := unknowns[leg.Count], true
 	step := task.Step{Action: leg.Action, Params: leg.Params(r.state.Values, unknowns)}
 	for taken := 1.0; taken < count && ok; taken++ {
@@ -110,6 +114,40 @@ func (r *Refiner) writePiece(run *run, k *knot, steps []task.Step) ([]task.Step,
 	}
 	step.Params = leg.Params(r.state.Values, unknowns)
 	return r.take(steps, step)
+}
+
+// tack makes a move whose heading is not allowed in two that are, by the least offset to either side.
+func (r *Refiner) tack(run *run, k *knot, steps []task.Step) ([]task.Step, bool) {
+	leg, from, to := run.leg, run.leg.Point.In(r.state.Values), k.place()
+	unknowns := make([]float64, leg.Unknowns())
+	allowed := func(a, b geom.Point) bool {
+		leg.Straight(r.state.Values, b.Sub(a), unknowns)
+		leg.FitSpan(r.state.Values, unknowns)
+		leg.FitCount(unknowns)
+		return leg.Attains(r.state.Values, unknowns) && run.terrain.space.Clear(a, b)
+	}
+	for offset := 1e-4; offset < 10; offset *= 1.3 {
+		for _, side := range []float64{offset, -offset} {
+			via := func(by float64) geom.Point { return from.Lerp(to, 0.5).Add(to.Sub(from).Left().Scale(by)) }
+			works := func(by float64) bool { return allowed(from, via(by)) && allowed(via(by), to) }
+			if !works(side) {
+				continue
+			}
+			for short := side / 1.3; math.Abs(side-short) > 1e-8; {
+				if middle := (side + short) / 2; works(middle) {
+					side = middle
+				} else {
+					short = middle
+				}
+			}
+			turn, end := knotAt(leg, via(side*(1+1e-6))), knot{levels: k.levels}
+			if steps, ok := r.writePiece(run, &turn, steps); ok {
+				return r.writePiece(run, &end, steps)
+			}
+			return steps, false
+		}
+	}
+	return steps, false
 }
 
 // Replay simulates steps from the start, and returns their cost if they meet the goal, or else

@@ -13,6 +13,7 @@ import (
 	"github.com/mxplan/mxplan/internal/analysis"
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/nlp"
+	"github.com/mxplan/mxplan/internal/route"
 	"github.com/mxplan/mxplan/internal/task"
 )
 
@@ -32,6 +33,9 @@ type Stop struct {
 	// Solved says that Params come from a plan, so that the side on which it passes each obstacle
 	// is worth keeping.
 	Solved bool
+	// Berth, if not 0, has an unsolved steering step start on the shortest
+	// route that gives obstacles a berth. Higher values are wider.
+	Berth uint8
 	// Idle has a bit for each leg of the operator's approach that is left out.
 	Idle uint32
 	// Through lists the barriers that the approach may cross.
@@ -68,6 +72,7 @@ type Refiner struct {
 	clearance float64
 	sim       *task.Simulator
 	atlas     atlas
+	wide      map[berthKey]*route.Router
 	skeleton  Skeleton
 	runs      []run
 	stages    []stage
@@ -81,7 +86,7 @@ type Refiner struct {
 
 // New returns a refiner whose plans keep a clearance from obstacles, or just enough to be valid.
 func New(ctx context.Context, a *analysis.Analysis, clearance float64) *Refiner {
-	r := &Refiner{Analysis: a, ctx: ctx, sim: a.Task.NewSimulator()}
+	r := &Refiner{Analysis: a, ctx: ctx, sim: a.Task.NewSimulator(), wide: map[berthKey]*route.Router{}}
 	r.clearance = max(clearance, 1e-5+1e-13*a.Magnitude)
 	r.atlas = newAtlas(r)
 	r.model.Refiner = r
@@ -93,8 +98,9 @@ type Care uint8
 
 // The levels of care.
 const (
-	Rough  Care = iota // enough to compare skeletons
-	Polish             // full accuracy, no needless steps and round numbers
+	Feasible Care = iota // any valid numbers near those remembered
+	Rough                // enough to compare skeletons
+	Polish               // full accuracy, no needless steps and round numbers
 )
 
 // feasible is the violation that still leaves the simulator's tolerance room for rounding.
@@ -114,6 +120,10 @@ func (r *Refiner) Refine(s Skeleton, care Care, cutoff float64) Result {
 	if care == Polish {
 		settings.Accuracy = 1e-9
 	}
+	if r.model.care = care; care == Feasible {
+		settings.Accuracy = 1e-4
+	}
+	r.model.guides = r.findGuides(r.model.guides[:0])
 	best := r.descend(settings)
 	if !best.Found() && sketch.Sure && (best.Flaw != nil || r.ctx.Err() != nil) {
 		// The sketch's own points make a plan, whatever befell the optimiser.
@@ -142,7 +152,11 @@ func (r *Refiner) descend(settings nlp.Settings) Result {
 		!slices.ContainsFunc(r.skeleton, func(s Stop) bool { return !s.Solved }) && !settings.HasCutoff
 	for round := 0; round < maxRounds && r.ctx.Err() == nil; round++ {
 		m.transcribe()
-		summary := m.Solve(r.ctx, settings)
+		guided := len(m.guides) > 0
+		summary := m.Solve(r.ctx, nlp.Settings{
+			Warm: settings.Warm, Accuracy: settings.Accuracy, HasCutoff: settings.HasCutoff && !guided, Cutoff: settings.Cutoff,
+		})
+		m.guides = m.guides[:0]
 		r.Work += summary.Work + 300
 		if summary.Status == nlp.CutOff {
 			return best
@@ -174,7 +188,8 @@ func (r *Refiner) descend(settings nlp.Settings) Result {
 			r.keepBetter(&best)
 		}
 		stalled := best.Found() && previous-best.Cost <= 10*settings.Accuracy*max(math.Abs(best.Cost), 1e-3)
-		if stalled && (clear || round > 4) || !changed && !m.unsettled && !r.hasLooseCounts() {
+		if stalled && (clear || round > 4) || !changed && !m.unsettled && !guided && !r.hasLooseCounts() ||
+			m.care == Feasible && best.Found() {
 			break
 		}
 		if m.heedless = false; round > 0 && !best.Found() {

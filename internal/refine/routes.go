@@ -193,7 +193,7 @@ func (r *Refiner) roundCounts() bool {
 	slices.Sort(losses)
 	any, limit := false, 1e-4
 	if len(losses) > 0 {
-		limit = losses[len(losses)/3]
+		limit = losses[(len(losses)-1)/3]
 	}
 	r.eachLooseCount(func(leg *analysis.Leg, k *knot) {
 		if count, loss := rounded(leg, k); loss <= limit {

@@ -115,6 +115,16 @@ func (r *Refiner) place(p *analysis.Point) *Flaw {
 			blocker := r.atlas.blocker(run.leg, run.terrain, from, next.samples.points)
 			return r.cutOffAt(run.stop, blocker)
 		}
+		for _, site := range run.also {
+			for j, at := range next.samples.points {
+				if !site.Contains(at, 1e-9) {
+					next.cost[j] = math.Inf(1)
+				}
+			}
+			if math.IsInf(next.cost[cheapest(next.cost)], 1) {
+				return r.stranded(analysis.Visit{Point: p, Site: site}, run.visitor)
+			}
+		}
 	}
 	chosen := cheapest(r.stages[len(r.stages)-1].cost)
 	for i := len(r.stages) - 1; i > 0; i-- {
@@ -189,7 +199,8 @@ func (r *Refiner) walk() Sketch {
 			}
 			r.follow(run)
 			sketch.Travel += run.cost
-			for _, c := range slices.Concat(run.leg.Needs.Comparisons, run.leg.Leaves) {
+			sketch.Sure = sketch.Sure && len(run.leg.Needs.Memberships)+len(run.leg.Leaves.Memberships) == 0
+			for _, c := range slices.Concat(run.leg.Needs.Comparisons, run.leg.Leaves.Comparisons) {
 				check(i, c, nil)
 			}
 			if r.heedPlainHazards(i, &sketch, check); sound && sketch.Flaw != nil && len(r.history) > 0 {
@@ -198,7 +209,7 @@ func (r *Refiner) walk() Sketch {
 		}
 		for _, visit := range stop.Op.Visits {
 			if at := visit.Point.In(r.state.Values); !r.arrived(visit, i) && !visit.Site.Contains(at, 1e-7) {
-				return r.stranded(visit, i)
+				return Sketch{Flaw: r.stranded(visit, i)}
 			}
 		}
 		r.remember(stop)
@@ -243,26 +254,18 @@ func (r *Refiner) arrived(visit analysis.Visit, stop int) bool {
 	at, _ := slices.BinarySearchFunc(r.runs, stop+1, func(run run, stop int) int { return run.stop - stop })
 	for _, run := range slices.Backward(r.runs[:at]) {
 		if run.leg.Point == visit.Point {
-			return run.site == visit.Site
+			return run.site == visit.Site || slices.Contains(run.also, visit.Site)
 		}
 	}
 	return false
 }
 
-// stranded judges a visit that no run leads to. Only where the sites overlap could an earlier run
-// serve both.
-func (r *Refiner) stranded(visit analysis.Visit, stop int) Sketch {
-	for _, run := range slices.Backward(r.runs) {
-		if run.stop <= stop && run.leg.Point == visit.Point {
-			if run.site.Box.Meets(visit.Site.Box) {
-				return Sketch{}
-			}
-			break
-		}
-	}
+// stranded is the flaw of the first such visit from some stop on, to which no run leads.
+func (r *Refiner) stranded(visit analysis.Visit, from int) *Flaw {
+	stop := from + slices.IndexFunc(r.skeleton[from:], func(s Stop) bool { return slices.Contains(s.Op.Visits, visit) })
 	flaw := r.cutOffAt(stop, nil)
 	flaw.Wants, flaw.Values = []Want{{Stop: stop, Fluents: []int{visit.Point.X, visit.Point.Y}}}, slices.Clone(r.state.Values)
-	return Sketch{Flaw: flaw}
+	return flaw
 }
 
 // remember notes where a stop's first visit is being made.

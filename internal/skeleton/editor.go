@@ -71,7 +71,14 @@ func (e *Editor) Build(boldness float64) bool {
 	e.Load(refine.Skeleton{{Op: pick(e, e.Goals)}})
 	e.noise, e.dropping = boldness*e.Length, 0.2
 	goal := e.Stops[0].Op
-	return e.mend(200 + 20*(len(e.needs[goal.ID])+len(goal.Pre.Choices)+len(goal.Counts)))
+	return e.mend(100 + min(2*len(e.Operators), 1500) + 10*(len(e.needs[goal.ID])+len(goal.Pre.Choices)+len(goal.Counts)))
+}
+
+// Complete ends some stops with a goal, and mends them.
+func (e *Editor) Complete(stops refine.Skeleton) bool {
+	e.Load(append(stops, refine.Stop{Op: pick(e, e.Goals)}))
+	e.noise, e.dropping = 0, 0
+	return e.mend(e.allowance())
 }
 
 func pick[T any](e *Editor, from []T) T { return from[e.random.IntN(len(from))] }

@@ -53,6 +53,8 @@ type Index struct {
 	price, toll []float64
 	steers      bool
 	passable    bool
+	// optional says that some leg has a cost for being used at all.
+	optional bool
 }
 
 // NewIndex indexes the operators of an analysis.
@@ -85,7 +87,8 @@ func NewIndex(a *analysis.Analysis) *Index {
 				x.tempting = append(x.tempting, op)
 			}
 		}
-		x.steers = x.steers || op.Steers
+		x.steers = x.steers || !op.Plain && len(op.Params) > 0
+		x.optional = x.optional || op.Leg != nil && op.Leg.Counted
 	}
 	for _, p := range a.Points {
 		x.passable = x.passable || slices.ContainsFunc(p.Barriers, func(b *analysis.Barrier) bool { return b.Passable })
@@ -94,6 +97,9 @@ func NewIndex(a *analysis.Analysis) *Index {
 	x.findTolls()
 	return x
 }
+
+// Price estimates an operator's own cost, as a length of route.
+func (x *Index) Price(op *analysis.Operator) float64 { return x.price[op.ID] }
 
 // findPrices converts each operator's cost to a length by the cost of a typical move, or of a
 // typical operator where nothing moves.
@@ -119,21 +125,21 @@ func (x *Index) findPrices() {
 	}
 }
 
-// findTolls computes the additive heuristic, except that a literal which holds at the start still
-// gets the cost of providing it again.
+// findTolls finds the dearest chain of operators that each literal needs, at the least. One that
+// holds at the start still gets the cost of providing it again.
 func (x *Index) findTolls() {
 	x.toll = slices.Repeat([]float64{math.Inf(1)}, len(x.providers))
 	for changed := true; changed; {
 		changed = false
 		for _, op := range x.Operators {
-			cost := x.price[op.ID]
-			if len(op.Visits) > 0 {
-				cost += 0.15 * x.Extent
-			}
+			cost := 0.0
 			for _, l := range x.needs[op.ID] {
 				if !l.in(x.Start.Facts) {
-					cost += x.toll[l]
+					cost = max(cost, x.toll[l])
 				}
+			}
+			if cost += x.price[op.ID]; len(op.Visits) > 0 {
+				cost += 0.15 * x.Extent
 			}
 			for _, l := range x.gives[op.ID] {
 				if cost < x.toll[l] && !slices.Contains(x.needs[op.ID], l) {

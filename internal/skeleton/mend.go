@@ -73,7 +73,14 @@ func (e *Editor) chooseMissing(c *task.Condition, facts task.FactSet) (literal, 
 	}
 	e.Work += len(c.True) / 4
 	if len(e.missing) > 0 {
-		return pick(e, e.missing), true
+		// The hardest goes first, since the easy ones then fit round its chain.
+		l := pick(e, e.missing)
+		for range min(len(e.missing)-1, 4) * 2 {
+			if other := pick(e, e.missing); e.toll[other] > 1.5*e.toll[l] {
+				l = other
+			}
+		}
+		return l, true
 	}
 	first := e.random.IntN(len(c.Choices))
 	for i := range c.Choices {

@@ -55,8 +55,11 @@ func (e *Editor) Without(at int) bool {
 
 // change makes one random change, if the kind that it draws applies.
 func (e *Editor) change() bool {
-	if e.steers && e.chance(0.6) {
-		return e.changeControls()
+	if e.steers && e.chance(0.6) && e.changeControls() {
+		return true
+	}
+	if e.optional && e.chance(0.4) {
+		return e.changeApproach() && (e.chance(0.5) || e.changeApproach())
 	}
 	switch draw := e.random.IntN(20); {
 	case draw < 3:
@@ -299,15 +302,14 @@ func (e *Editor) Toggle(at int, barriers []*analysis.Barrier) {
 // changeControls shortens, lengthens or restarts a run of steering steps.
 func (e *Editor) changeControls() bool {
 	at := e.random.IntN(len(e.Stops))
-	steered := func(at int) bool { op := e.Stops[at].Op; return !op.Plain && len(op.Params) > 0 }
-	if !steered(at) {
+	if !e.isSteered(at) {
 		return false
 	}
 	from, to := at, at+1
-	for from > 0 && steered(from-1) {
+	for from > 0 && e.isSteered(from-1) {
 		from--
 	}
-	for to < e.movable() && steered(to) {
+	for to < e.movable() && e.isSteered(to) {
 		to++
 	}
 	switch draw := e.random.IntN(10); {
@@ -334,7 +336,7 @@ func (e *Editor) jiggle(from, to int) {
 	shifted := e.randomParams(op, e.random.Float64())
 	for at := from; at < to; at++ {
 		if stop := &e.Stops[at]; stop.Op == op {
-			stop.Params, stop.Solved = slices.Clone(stop.Start()), false
+			stop.Params, stop.Solved, stop.Berth = slices.Clone(stop.Start()), false, 0
 			for i := range stop.Params {
 				stop.Params[i] = op.Action.Params[i].Clamp(stop.Params[i] + shifted[i] - op.Params[i])
 			}

@@ -23,6 +23,7 @@ func (e *Editor) Remedy(flaw *refine.Flaw) bool {
 		if !e.passBlocker(flaw.Blocker, at) {
 			return false
 		}
+	case !flaw.Priced && e.chance(0.25) && e.restart(at):
 	case len(stop.Op.Approach) > 1 && e.chance(0.1):
 		e.toggleLeg(at)
 	case len(flaw.Wants) > 0 && e.chance(0.9) && e.addWriter(flaw):
@@ -61,6 +62,24 @@ func (e *Editor) passBlocker(b *analysis.Barrier, at int) bool {
 	}
 	e.fresh[at] = true
 	return e.provide(pick(e, guard).negated(), at) >= 0
+}
+
+// restart scrambles the last run of parameters up to a stop, in case only their start was bad.
+func (e *Editor) restart(at int) bool {
+	to := at + 1
+	for to > 0 && !e.isSteered(to-1) {
+		to--
+	}
+	from := to
+	for from > 0 && e.isSteered(from-1) {
+		from--
+	}
+	e.scramble(from, to, e.random.Float64())
+	return from < to
+}
+
+func (e *Editor) isSteered(at int) bool {
+	return !e.Stops[at].Op.Plain && len(e.Stops[at].Op.Params) > 0
 }
 
 func (e *Editor) toggleLeg(at int) {
@@ -299,7 +318,7 @@ func admits(c *task.Condition, ranges []expr.Interval) bool {
 // scramble gives a stretch of stops new parameters to start from. They drift from one random
 // value to another along the stretch, since smooth controls make plausible paths.
 func (e *Editor) scramble(from, to int, strength float64) {
-	ends := map[*analysis.Operator][2][]float64{}
+	ends, berth := map[*analysis.Operator][2][]float64{}, uint8(e.random.IntN(refine.MaxBerth+1))
 	for at := from; at < to; at++ {
 		stop := &e.Stops[at]
 		op := stop.Op
@@ -310,7 +329,7 @@ func (e *Editor) scramble(from, to int, strength float64) {
 			ends[op] = [2][]float64{e.randomParams(op, strength), e.randomParams(op, strength)}
 		}
 		along := float64(at-from) / float64(to-from)
-		stop.Params, stop.Solved = make([]float64, len(op.Params)), false
+		stop.Params, stop.Solved, stop.Berth = make([]float64, len(op.Params)), false, berth
 		for i := range stop.Params {
 			stop.Params[i] = (1-along)*ends[op][0][i] + along*ends[op][1][i]
 		}

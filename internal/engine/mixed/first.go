@@ -18,6 +18,12 @@ func (p *planner) findFirst() {
 	if p.construct(w.ctx, 30*millisecond) || p.disprove() {
 		return
 	}
+	// Skeletons that mostly cannot even be mended show that the logic is the hard part.
+	if p.puzzling = 2*p.mended < p.builds; p.puzzling {
+		if p.searchAbstraction(p.ctx, engine.FirstPlan); p.best.found() {
+			return
+		}
+	}
 	var sampled []task.Step
 	search := func(ctx context.Context) {
 		options := p.options
@@ -77,6 +83,7 @@ func (p *planner) construct(ctx context.Context, allowance int) bool {
 		boldness := min(0.05*float64(p.builds), 1) * w.random.Float64()
 		w.editor.Work += 1000
 		if w.editor.Build(boldness) {
+			p.mended++
 			w.cure(ctx, min(6+p.builds/2, 50))
 			if p.publish(w.best); !p.best.found() {
 				w.best = noCandidate()

@@ -23,11 +23,13 @@ type annealer struct {
 
 // improve seeks better plans until they stop coming, then a bound, and then goes on if asked to.
 func (p *planner) improve() {
+	if p.puzzling || p.mended < p.builds {
+		p.searchAbstraction(p.ctx, engine.UntilSettled)
+	}
 	s := freeStretch(p.best.stops)
 	isTour := s.to-s.from >= minStretch && p.improveTour(s)
 	if !isTour {
 		p.anneal(engine.UntilSettled)
-		p.strip()
 	}
 	if p.searchBound(); !isTour && p.options.Effort == engine.WholeLimit {
 		p.anneal(engine.WholeLimit)
@@ -61,7 +63,7 @@ func (p *planner) anneal(effort engine.Effort) {
 			lastGain = now
 		}
 		outOfTries := now.tries-lastGain.tries >= max(patience, lastGain.tries)
-		if effort == engine.UntilSettled && (outOfTries || now.work-lastGain.work > max(3*second, lastGain.work)) {
+		if effort == engine.UntilSettled && (outOfTries || now.work-lastGain.work > max(2*second, lastGain.work)) {
 			break
 		}
 	}
@@ -100,7 +102,7 @@ func size(stops refine.Skeleton) int {
 
 // anneal runs for an amount of work or a number of tries, starting each cycle from the best plan.
 func (w *worker) anneal(best candidate, work, tries int) {
-	if best.cost < w.best.cost {
+	if best.merit() < w.best.merit() {
 		w.best = best
 	}
 	a := &w.annealer
@@ -172,16 +174,18 @@ func (w *worker) toggleBarriers() bool {
 	return len(barriers) > 0
 }
 
-// strip tries the best skeleton without each stop in turn, in case the search left one that does
-// no good.
-func (p *planner) strip() {
-	w := p.workers[0]
-	until := w.work() + w.work()/4
-	for at := len(p.best.stops) - 2; at >= 0 && w.work() < until && p.ctx.Err() == nil; at-- {
-		if w.editor.Load(p.best.stops); at < len(p.best.stops)-1 && w.editor.Without(at) {
-			w.judge(p.best.score)
+// strip tries a candidate without each stop that no condition calls for, in case it does no good.
+func (w *worker) strip(c candidate) candidate {
+	w.best = c
+	until := w.work() + w.work()/8 + millisecond
+	for at := len(c.stops) - 2; at >= 0 && w.work() < until && w.ctx.Err() == nil; at-- {
+		if at >= len(w.best.stops)-1 || w.best.stops[at].Op.ChangesFacts && !w.best.stops[at].Op.Alters {
+			continue
+		}
+		if w.editor.Load(w.best.stops); w.editor.Without(at) {
+			w.judge(w.best.score + sketchError*math.Abs(w.best.score))
 			w.refineShortlist(0)
-			p.publish(w.best)
 		}
 	}
+	return w.best
 }

@@ -35,8 +35,9 @@ type planner struct {
 	best    candidate
 	cost    float64
 	outcome engine.Outcome
-	// builds counts the skeletons built from nothing.
-	builds int
+	// builds counts the tries at a skeleton from nothing, and mended those that were logically valid.
+	builds, mended int
+	puzzling       bool
 	// polishing is how long the last plan took to polish, which is time to leave before a deadline.
 	polishing time.Duration
 }
@@ -67,9 +68,10 @@ func hasChoice(action *task.Action) bool {
 
 // publish polishes a candidate and offers its plan.
 func (p *planner) publish(c candidate) {
-	if !c.found() || c.cost >= p.best.cost {
+	if !c.found() || c.merit() >= p.best.merit() {
 		return
 	}
+	c = p.workers[0].strip(c)
 	started := time.Now()
 	polished := p.workers[0].refiner.Refine(slices.Clone(c.stops), refine.Polish, math.Inf(1))
 	p.polishing = time.Since(started)

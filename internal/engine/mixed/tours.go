@@ -169,5 +169,5 @@ func (w *worker) judgeTour(stops refine.Skeleton, s stretch, search *tour.Search
 }
 
 func (p *planner) publishBest() {
-	p.publish(slices.MinFunc(p.workers, func(a, b *worker) int { return cmp.Compare(a.best.cost, b.best.cost) }).best)
+	p.publish(slices.MinFunc(p.workers, func(a, b *worker) int { return cmp.Compare(a.best.merit(), b.best.merit()) }).best)
 }

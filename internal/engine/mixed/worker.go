@@ -26,6 +26,14 @@ func noCandidate() candidate { return candidate{score: math.Inf(1), cost: math.I
 
 func (c candidate) found() bool { return !math.IsInf(c.cost, 1) }
 
+// merit orders candidates that have plans.
+func (c candidate) merit() float64 {
+	if !c.found() {
+		return c.cost
+	}
+	return withTieBreak(c.cost, c.stops)
+}
+
 // worker is one goroutine's share of the search.
 type worker struct {
 	ctx     context.Context
@@ -65,7 +73,7 @@ func (w *worker) work() int { return w.editor.Work + w.refiner.Work }
 func fingerprint(s refine.Skeleton) (hash uint64, complete bool) {
 	mix := func(v uint64) { hash = (hash ^ hash>>31 ^ v) * 0x9e3779b97f4a7c15 }
 	for i := range s {
-		if s[i].Op.Steers {
+		if op := s[i].Op; op.Steers || len(op.Params) > 0 && !op.Plain && !s[i].Solved {
 			return 0, false
 		}
 		mix(uint64(s[i].Op.ID+1) | uint64(s[i].Idle)<<32)
@@ -129,11 +137,11 @@ func (w *worker) examine(stops refine.Skeleton, threshold float64) verdict {
 
 // withTieBreak prefers the shorter of two skeletons whose costs differ only by rounding.
 func withTieBreak(cost float64, stops refine.Skeleton) float64 {
-	return cost + 1e-6*float64(min(len(stops), 100))*max(math.Abs(cost), 1e-3)
+	return cost + 1e-5*max(math.Abs(cost), 1e-3)*math.Log2(float64(len(stops)))
 }
 
 func (w *worker) keep(stops refine.Skeleton, score float64, result refine.Result) {
-	if result.Cost < w.best.cost-1e-7*math.Abs(result.Cost) {
+	if withTieBreak(result.Cost, stops) < w.best.merit()-1e-7*math.Abs(result.Cost) {
 		w.best = candidate{slices.Clone(stops), score, result.Steps, result.Cost}
 	}
 }
