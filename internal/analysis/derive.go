@@ -12,88 +12,6 @@ import (
 // StrictMargin is how far past zero an expression is put to meet a strict comparison.
 const StrictMargin = 2 * pddl.Tolerance
 
-// form is an action's numeric part on its way to becoming a leg. Each change of variables makes a
-// new form.
-type form struct {
-	effects []task.Effect
-	// limits are at least zero and rigid are zero. They read no fluent that the action changes.
-	limits, rigid []*expr.Expr
-	// params gives the action's parameters from the current variables.
-	params []*expr.Expr
-	bounds []expr.Interval
-	// free lists the variables that are still in use.
-	free []int
-	// tacks says that the limits allow headings that the bounds do not.
-	tacks bool
-}
-
-func mapped(list []*expr.Expr, change func(*expr.Expr) *expr.Expr) []*expr.Expr {
-	out := make([]*expr.Expr, len(list))
-	for i, e := range list {
-		out[i] = change(e)
-	}
-	return out
-}
-
-func mappedEffects(effects []task.Effect, change func(*expr.Expr) *expr.Expr) []task.Effect {
-	out := slices.Clone(effects)
-	for i := range out {
-		out[i].Updates = slices.Clone(out[i].Updates)
-		for j := range out[i].Updates {
-			out[i].Updates[j].Amount = change(out[i].Updates[j].Amount)
-		}
-	}
-	return out
-}
-
-func (f form) rewritten(replace func(*expr.Expr) *expr.Expr) form {
-	change := func(e *expr.Expr) *expr.Expr { return e.Rewrite(replace) }
-	return form{
-		mappedEffects(f.effects, change), mapped(f.limits, change), mapped(f.rigid, change),
-		mapped(f.params, change), slices.Clone(f.bounds), slices.Clone(f.free), f.tacks,
-	}
-}
-
-func (f form) amounts() []*expr.Expr {
-	var amounts []*expr.Expr
-	for _, e := range f.effects {
-		for _, u := range e.Updates {
-			amounts = append(amounts, u.Amount)
-		}
-	}
-	return amounts
-}
-
-func (f *form) retire(variable int) {
-	f.free = slices.DeleteFunc(f.free, func(v int) bool { return v == variable })
-}
-
-// setting returns the replacement of one parameter.
-func setting(param int, to *expr.Expr) func(*expr.Expr) *expr.Expr {
-	return func(part *expr.Expr) *expr.Expr {
-		if part.Op == expr.Param && part.Index == param {
-			return to
-		}
-		return nil
-	}
-}
-
-func anyReads(list []*expr.Expr, param int) bool {
-	return slices.ContainsFunc(list, func(e *expr.Expr) bool { return e.Reads(expr.Param, param) })
-}
-
-func readsAny(e *expr.Expr, fluents []int) bool {
-	return e.Any(func(leaf *expr.Expr) bool { return leaf.Op == expr.Fluent && slices.Contains(fluents, leaf.Index) })
-}
-
-func sampleParams(n, sample int) []float64 {
-	params := make([]float64, n)
-	for i := range params {
-		params[i] = irregular(31*sample + 5*i + 2)
-	}
-	return params
-}
-
 // deriveLeg returns the action as a leg, or nil if a run of its steps is no single change: when
 // an effect reads what another changes, or a step undoes its own precondition.
 func (a *Analysis) deriveLeg(action *task.Action) *Leg {
@@ -101,8 +19,11 @@ func (a *Analysis) deriveLeg(action *task.Action) *Leg {
 		return nil
 	}
 	leg := &Leg{Action: action, Writes: a.written(action.Effects)}
-	f, ok := a.startForm(leg)
-	if !ok || !a.controlsAnything(action) || !a.sortConditions(leg, &f) {
+	if !a.controlsAnything(action) || undoesItself(action) {
+		return nil
+	}
+	f, pre := a.relativeForm(leg)
+	if !a.keepWhatMatters(leg, &f) || !a.sortConditions(leg, pre, &f) {
 		return nil
 	}
 	f = a.withoutDefined(f)
@@ -116,10 +37,10 @@ func (a *Analysis) deriveLeg(action *task.Action) *Leg {
 		return nil
 	}
 	f = a.aim(f, leg)
-	for _, fluent := range leg.Writes {
-		if p := a.pointOf[fluent]; p != nil && len(leg.Aims) == 0 {
-			return nil
-		}
+	// A move that cannot be aimed freely has no route to follow, and is better steered step by step.
+	if leg.Point == nil && slices.ContainsFunc(leg.Writes, func(f int) bool { return a.pointOf[f] != nil }) &&
+		(len(leg.Aims) == 0 || len(a.Task.Events)+len(a.Task.Forbidden) > 0 || slices.ContainsFunc(f.params, hasFluent)) {
+		return nil
 	}
 	leg.Tacks = leg.Tacks && leg.Point != nil
 	a.finish(f, leg)
@@ -140,42 +61,78 @@ func (a *Analysis) controlsAnything(action *task.Action) bool {
 	return false
 }
 
-func (a *Analysis) startForm(leg *Leg) (form, bool) {
-	action := leg.Action
-	f := form{bounds: slices.Clone(action.Params)}
-	for i := range action.Params {
-		f.params, f.free = append(f.params, expr.ParamAt(i)), append(f.free, i)
-	}
-	for _, e := range action.Effects {
-		numeric := false
-		e.When.Leaves(func(*expr.Expr) { numeric = true })
-		undoes := slices.ContainsFunc(e.Add, func(f task.Fact) bool { return slices.Contains(action.Pre.False, f) }) ||
+func undoesItself(action *task.Action) bool {
+	return slices.ContainsFunc(action.Effects, func(e task.Effect) bool {
+		return slices.ContainsFunc(e.Add, func(f task.Fact) bool { return slices.Contains(action.Pre.False, f) }) ||
 			slices.ContainsFunc(e.Delete, func(f task.Fact) bool {
 				return slices.Contains(action.Pre.True, f) && !slices.Contains(e.Add, f)
 			})
+	})
+}
+
+// relativeForm restates each parameter that names where a fluent goes as how far it goes. The
+// parameter's bounds then join the precondition, which it returns.
+func (a *Analysis) relativeForm(leg *Leg) (form, task.Condition) {
+	action := leg.Action
+	same := func(e *expr.Expr) *expr.Expr { return e }
+	f, pre := form{effects: mappedEffects(action.Effects, same), bounds: slices.Clone(action.Params)}, action.Pre
+	for i := range action.Params {
+		f.params, f.free = append(f.params, expr.ParamAt(i)), append(f.free, i)
+	}
+	for i := range f.effects {
+		for j, u := range f.effects[i].Updates {
+			if u.Assign {
+				f.effects[i].Updates[j] = task.Update{Fluent: u.Fluent, Amount: expr.Sub(u.Amount, expr.FluentAt(u.Fluent))}
+			}
+		}
+	}
+	for i, e := range f.effects {
+		for j := range e.Updates {
+			u := f.effects[i].Updates[j]
+			for p := 0; p < len(f.params) && u.Amount.Reads(expr.Fluent, u.Fluent) && e.When.IsEmpty(); p++ {
+				if value := a.solveFor(u.Amount, p, expr.ParamAt(p), len(f.params)); value != nil && f.params[p].Op == expr.Param {
+					for _, limit := range within(expr.ParamAt(p), f.bounds[p]) {
+						pre.Comparisons = append(slices.Clip(pre.Comparisons), task.Comparison{Expr: limit})
+					}
+					f, pre = f.rewritten(setting(p, value)), rewrittenCondition(pre, setting(p, value))
+					f.bounds[p], leg.Absolute = expr.Everywhere(), true
+					break
+				}
+			}
+		}
+	}
+	return f, pre
+}
+
+// keepWhatMatters drops the other effects, and reports whether those left are the same at each step.
+func (a *Analysis) keepWhatMatters(leg *Leg, f *form) bool {
+	var effects []task.Effect
+	for _, e := range f.effects {
+		numeric := false
+		e.When.Leaves(func(*expr.Expr) { numeric = true })
 		kept := task.Effect{When: e.When}
 		for _, u := range e.Updates {
 			if a.Matters(u.Fluent) {
-				if u.Assign || readsAny(u.Amount, leg.Writes) {
-					return f, false
+				if kept.Updates = append(kept.Updates, u); readsAny(u.Amount, leg.Writes) {
+					return false
 				}
-				kept.Updates = append(kept.Updates, u)
 			}
 		}
-		if undoes || numeric && len(kept.Updates)+len(e.Add)+len(e.Delete) > 0 {
-			return f, false
+		if numeric && len(kept.Updates)+len(e.Add)+len(e.Delete) > 0 {
+			return false
 		}
 		if len(kept.Updates) > 0 {
-			f.effects = append(f.effects, kept)
+			effects = append(effects, kept)
 		}
 	}
-	return f, true
+	f.effects = effects
+	// A fluent with no value can be assigned, but not moved from where it is.
+	return !leg.Absolute || !slices.ContainsFunc(leg.Writes, func(f int) bool { return math.IsNaN(a.Start.Values[f]) })
 }
 
 // sortConditions parts the precondition into limits on the parameters, conditions on the state,
 // and conditions on the state that the step leads to.
-func (a *Analysis) sortConditions(leg *Leg, f *form) bool {
-	pre := leg.Action.Pre
+func (a *Analysis) sortConditions(leg *Leg, pre task.Condition, f *form) bool {
 	leg.Needs = task.Condition{True: pre.True, False: pre.False}
 	for _, choice := range pre.Choices {
 		if len(choice) == 0 || len(choice[0].Memberships) == 0 || !isBreached(leg.Action, choice[0].Memberships[0]) {
@@ -289,39 +246,6 @@ func (a *Analysis) withoutDefined(f form) form {
 		}
 	}
 	return f
-}
-
-// within returns the limits that keep e in an interval.
-func within(e *expr.Expr, bounds expr.Interval) []*expr.Expr {
-	var limits []*expr.Expr
-	if !math.IsInf(bounds.Low, 0) {
-		limits = append(limits, expr.Sub(e, expr.Constant(bounds.Low)))
-	}
-	if !math.IsInf(bounds.High, 0) {
-		limits = append(limits, expr.Sub(expr.Constant(bounds.High), e))
-	}
-	return limits
-}
-
-// solveFor returns the value of a parameter at which e equals target, if e is affine in it with a
-// slope that no parameter affects, or else nil.
-func (a *Analysis) solveFor(e *expr.Expr, param int, target *expr.Expr, params int) *expr.Expr {
-	if !e.Reads(expr.Param, param) {
-		return nil
-	}
-	rest := e.Rewrite(setting(param, expr.Constant(0)))
-	slope := expr.Sub(e.Rewrite(setting(param, expr.Constant(1))), rest)
-	if slope.Has(expr.Param) {
-		return nil
-	}
-	for sample, sign := range []float64{1, -1} {
-		at := sampleParams(params, sample)
-		at[param] *= sign
-		if k := slope.Eval(a.probe, at); k == 0 || !nearlyEqual(e.Eval(a.probe, at), rest.Eval(a.probe, at)+k*at[param]) {
-			return nil
-		}
-	}
-	return expr.Call(expr.Div, expr.Sub(target, rest), slope)
 }
 
 // aim makes the change in each fluent an unknown of its own wherever it can, by Gaussian

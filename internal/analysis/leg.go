@@ -41,6 +41,8 @@ type Leg struct {
 	// Direct says that a straight move of the point is best made in the least span, with nothing
 	// else to choose. Isotropic adds that its effects depend on its length alone.
 	Direct, Isotropic bool
+	// Absolute says that a parameter names where a fluent goes, and so differs from step to step.
+	Absolute bool
 	// Tacks says that some headings are ruled out although the limits allow them.
 	Tacks bool
 	// Gauge is the cost of a straight move, or nil if that goes with its length.

@@ -227,7 +227,7 @@ func (a *Analysis) findApproaches() {
 	for _, op := range a.Operators {
 		var altered []*Leg
 		for _, e := range op.Effects {
-			eachLiteral(e.Delete, e.Add, func(truth int, f task.Fact) {
+			eachLiteral(e.Delete, e.Add, func(_ int, f task.Fact) {
 				if restored := slices.Contains(op.Add, f) && slices.Contains(op.Pre.True, f); !restored {
 					altered = append(altered, needing[f]...)
 				}

@@ -126,7 +126,12 @@ func (s *solver) run(ctx context.Context, settings Settings) Summary {
 			summary.Status = CutOff
 			return summary
 		}
-		s.tighten(settings.Accuracy, stalls > 0)
+		// Where the only feasible points lie on the bounds, the barrier itself keeps them out of reach.
+		least := settings.Accuracy
+		if !feasible && s.barrier <= least {
+			least = 1e-12
+		}
+		s.tighten(min(least, s.barrier), stalls > 0)
 	}
 }
 
@@ -140,11 +145,11 @@ func (s *solver) leastObjective() float64 {
 	return s.Value(s.objective) - slack/s.objectiveScale
 }
 
-func (s *solver) tighten(accuracy float64, stalled bool) {
+func (s *solver) tighten(leastBarrier float64, stalled bool) {
 	for i := range s.limits {
 		s.limits[i].estimate = s.limits[i].dual
 	}
-	s.barrier = max(s.barrier*min(0.1, max(3*math.Sqrt(s.barrier), 0.02)), accuracy)
+	s.barrier = max(s.barrier*min(0.1, max(3*math.Sqrt(s.barrier), 0.02)), leastBarrier)
 	s.softness = min(s.softness/2, s.barrier)
 	if stalled {
 		s.softness /= 10

@@ -82,6 +82,11 @@ var knownOptima = []struct {
 		p.AtLeastZero(p.Affine(-6, 1, p.Apply(expr.Mul, speed, time)))
 		return time
 	}, 3},
+	{"a feasible set with no interior", func(p *Problem) Term {
+		x, y := p.Variable(0, -1, 1, 1), p.Variable(0, -1, 1, 1)
+		p.Zero(p.Linear(-30, []float64{20, -10}, []Term{x, y}))
+		return p.Add(p.Apply(expr.Abs, x), p.Apply(expr.Abs, y))
+	}, 2},
 	{"a tour", func(p *Problem) Term { return discTour(p, 30, 0) }, 310},
 	{"a tour far from the origin", func(p *Problem) Term { return discTour(p, 5, 4e6) }, 60},
 	{"a long total under a maximum", func(p *Problem) Term {

@@ -101,7 +101,9 @@ func (r *Refiner) writePiece(run *run, k *knot, steps []task.Step) ([]task.Step,
 	count, ok := unknowns[leg.Count], true
 	step := task.Step{Action: leg.Action, Params: leg.Params(r.state.Values, unknowns)}
 	for taken := 1.0; taken < count && ok; taken++ {
-		steps, ok = r.take(steps, step)
+		if steps, ok = r.take(steps, step); leg.Absolute {
+			step.Params = leg.Params(r.state.Values, unknowns)
+		}
 	}
 	if !ok || count > MaxSteps {
 		return steps, false

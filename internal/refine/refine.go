@@ -8,7 +8,6 @@ package refine
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/mxplan/mxplan/internal/analysis"
 	"github.com/mxplan/mxplan/internal/geom"
@@ -123,7 +122,6 @@ func (r *Refiner) Refine(s Skeleton, care Care, cutoff float64) Result {
 	if r.model.care = care; care == Feasible {
 		settings.Accuracy = 1e-4
 	}
-	r.model.guides = r.findGuides(r.model.guides[:0])
 	best := r.descend(settings)
 	if !best.Found() && sketch.Sure && (best.Flaw != nil || r.ctx.Err() != nil) {
 		// The sketch's own points make a plan, whatever befell the optimiser.
@@ -135,99 +133,5 @@ func (r *Refiner) Refine(s Skeleton, care Care, cutoff float64) Result {
 	if care == Polish && best.Found() {
 		best = r.tidy(r.withoutCreeping(best, settings))
 	}
-	return best
-}
-
-// maxRounds caps the alternations between optimising and routing.
-const maxRounds = 12
-
-// descend alternates between optimising with the routes' corners held, and routing again between
-// the points found, until neither changes the other.
-func (r *Refiner) descend(settings nlp.Settings) Result {
-	best := Result{Cost: math.Inf(1)}
-	m := &r.model
-	m.reach, m.heedless = 1, true
-	// Only a problem that is not convex has a reason to stay near its start.
-	settings.Warm = slices.ContainsFunc(r.skeleton, func(s Stop) bool { return s.Op.Steers }) &&
-		!slices.ContainsFunc(r.skeleton, func(s Stop) bool { return !s.Solved }) && !settings.HasCutoff
-	for round := 0; round < maxRounds && r.ctx.Err() == nil; round++ {
-		m.transcribe()
-		guided := len(m.guides) > 0
-		summary := m.Solve(r.ctx, nlp.Settings{
-			Warm: settings.Warm, Accuracy: settings.Accuracy, HasCutoff: settings.HasCutoff && !guided, Cutoff: settings.Cutoff,
-		})
-		m.guides = m.guides[:0]
-		r.Work += summary.Work + 300
-		if summary.Status == nlp.CutOff {
-			return best
-		}
-		m.readBack()
-		if !(summary.Violation <= feasible) {
-			if !best.Found() {
-				best.Flaw = m.flaw()
-			}
-			return best
-		}
-		best.Flaw, settings.Warm, settings.HasCutoff = nil, m.unsettled, settings.HasCutoff && !best.Found()
-		previous, clear := best.Cost, r.routesClear()
-		if clear && r.roundCounts() {
-			round--
-			continue
-		}
-		if clear {
-			r.keepBetter(&best)
-		}
-		changed, flaw := r.reroute()
-		if flaw != nil {
-			if !best.Found() {
-				best.Flaw = flaw
-			}
-			return best
-		}
-		if !clear && !r.hasLooseCounts() {
-			r.keepBetter(&best)
-		}
-		stalled := best.Found() && previous-best.Cost <= 10*settings.Accuracy*max(math.Abs(best.Cost), 1e-3)
-		if stalled && (clear || round > 4) || !changed && !m.unsettled && !guided && !r.hasLooseCounts() ||
-			m.care == Feasible && best.Found() {
-			break
-		}
-		if m.heedless = false; round > 0 && !best.Found() {
-			m.reach *= 2
-		}
-	}
-	if !best.Found() && best.Flaw == nil {
-		best.Flaw = &Flaw{Stop: m.failedAt, Wants: []Want{{Stop: m.failedAt, Fluents: r.skeleton[m.failedAt].Op.Reads}}, Size: 1}
-	}
-	return best
-}
-
-// keepBetter writes out the current numbers, and remembers them if they make the best plan yet.
-func (r *Refiner) keepBetter(best *Result) {
-	if steps, cost := r.realise(); cost < best.Cost {
-		*best = Result{Steps: steps, Cost: cost}
-	}
-}
-
-// withoutCreeping solves again without the moves that came out all but zero, since an interior
-// point never quite reaches the kink at zero length.
-func (r *Refiner) withoutCreeping(best Result, settings nlp.Settings) Result {
-	creeping := false
-	for i := range r.runs {
-		for j := range r.runs[i].knots {
-			if k := &r.runs[i].knots[j]; !k.idle && !k.pinned && r.isCreeping(r.runs[i].leg, k) {
-				k.idle, creeping = true, true
-			}
-		}
-	}
-	if !creeping {
-		return best
-	}
-	remembered := slices.Clone(r.skeleton)
-	settings.HasCutoff = false
-	if again := r.descend(settings); again.Cost <= best.Cost+1e-6*math.Abs(best.Cost) && len(again.Steps) <= len(best.Steps) {
-		return again
-	}
-	copy(r.skeleton, remembered)
 	return best
 }

@@ -191,16 +191,16 @@ func (r *Refiner) roundCounts() bool {
 		}
 	})
 	slices.Sort(losses)
-	any, limit := false, 1e-4
+	fixed, limit := false, 1e-4
 	if len(losses) > 0 {
 		limit = losses[(len(losses)-1)/3]
 	}
 	r.eachLooseCount(func(leg *analysis.Leg, k *knot) {
 		if count, loss := rounded(leg, k); loss <= limit {
-			k.count, k.idle, any = count, count == 0, true
+			k.count, k.idle, fixed = count, count == 0, true
 		}
 	})
-	return any
+	return fixed
 }
 
 // isCreeping reports whether a piece changes nothing to speak of.

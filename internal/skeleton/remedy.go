@@ -222,7 +222,7 @@ func (e *Editor) insertBeforeEach(op, anchor *analysis.Operator) {
 // sets the heading that driving follows.
 func (e *Editor) cycleFor(op *analysis.Operator, candidates []*analysis.Operator) []*analysis.Operator {
 	cycle := []*analysis.Operator{op}
-	if e.chance(0.4) {
+	if e.chance(0.3) {
 		return cycle
 	}
 	for _, f := range op.Reads {
@@ -233,8 +233,10 @@ func (e *Editor) cycleFor(op *analysis.Operator, candidates []*analysis.Operator
 			}
 		}
 	}
-	if other := pick(e, candidates); e.chance(0.3) && other.Steers && !slices.Contains(cycle, other) {
-		cycle = append(cycle, other)
+	for more := e.random.IntN(4); more > 0; more-- {
+		if other := pick(e, candidates); other.Steers && !slices.Contains(cycle, other) {
+			cycle = append(cycle, other)
+		}
 	}
 	return cycle
 }

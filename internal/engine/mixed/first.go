@@ -104,7 +104,8 @@ func (w *worker) cure(ctx context.Context, patience int) {
 			failures += 29
 		}
 		e.Load(stops)
-		if reorder := flaw.Priced && w.random.IntN(40) < failures-3; reorder && !e.PerturbNear(flaw.Stop) || !reorder && !e.Remedy(flaw) {
+		reorder := flaw.Priced && w.random.IntN(40) < failures-3 || !flaw.Priced && failures > 30 && w.random.IntN(3) == 0
+		if reorder && !e.PerturbNear(flaw.Stop) || !reorder && !e.Remedy(flaw) {
 			continue
 		}
 		next := w.diagnose(len(e.Stops) - flaw.Unreached)
