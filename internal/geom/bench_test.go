@@ -18,6 +18,15 @@ func BenchmarkNewPolygon(b *testing.B) {
 			}
 		})
 	}
+	var holes [][]Point
+	for x := 0.0; x < 33_000; x++ {
+		holes = append(holes, []Point{{x, 0}, {x + 0.5, 0}, {x, 1}})
+	}
+	b.Run("HolesInARow33000", func(b *testing.B) {
+		for b.Loop() {
+			must(NewPolygon([]Point{{-1, -1}, {40_000, -1}, {40_000, 2}, {-1, 2}}, holes...))
+		}
+	})
 }
 
 func BenchmarkSpans(b *testing.B) {

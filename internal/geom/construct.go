@@ -35,8 +35,8 @@ func NewRect(a, b Point) (*Shape, error) {
 }
 
 // NewPolygon returns the polygon with that outline and those holes. Rings may wind either way,
-// repeat corners, and touch themselves or each other, but they may not cross. Corners in the middle
-// of a straight run are dropped.
+// repeat corners, and touch themselves or each other, but they may not cross, and at most 100 corners
+// and edges may meet at a point. Corners in the middle of a straight run are dropped.
 func NewPolygon(outline []Point, holes ...[]Point) (*Shape, error) {
 	rings := make([][]Point, 0, 1+len(holes))
 	for i, given := range append([][]Point{outline}, holes...) {

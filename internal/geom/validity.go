@@ -7,6 +7,9 @@ import (
 	"sort"
 )
 
+// maxMeeting limits the corners and edges at one point, since every pair of them is compared.
+const maxMeeting = 100
+
 func ringName(ring int) string {
 	if ring == 0 {
 		return "the outline"
@@ -22,11 +25,18 @@ type ringChecker struct {
 	// slack is the rounding of a corner. One that is meant to lie on a slanting edge may be that
 	// far on the wrong side.
 	slack float64
+	// above is, by edge, the winding number just above it at the sweep line.
+	above []int
+	// placed marks the rings seen to have the interior on their left alone.
+	placed []bool
 }
 
 // checkRings reports rings that cross, and holes that lie outside the outline or in another hole.
 func checkRings(s *Shape) error {
-	c := ringChecker{s, make([]int, 0, len(s.edges)), make([]int, 0, len(s.edges)), 8 * roundoff * s.box.Magnitude()}
+	c := ringChecker{
+		Shape: s, ringOf: make([]int, 0, len(s.edges)), previous: make([]int, 0, len(s.edges)),
+		slack: 8 * roundoff * s.box.Magnitude(), above: make([]int, len(s.edges)), placed: make([]bool, len(s.Rings)),
+	}
 	for r, ring := range s.Rings {
 		first := len(c.ringOf)
 		for i := range ring {
@@ -36,7 +46,9 @@ func checkRings(s *Shape) error {
 	}
 	err := c.checkCrossings()
 	for hole := 1; hole < len(s.Rings) && err == nil; hole++ {
-		err = c.checkHole(hole)
+		if !c.placed[hole] {
+			err = c.checkHole(hole)
+		}
 	}
 	return err
 }
@@ -93,6 +105,9 @@ func (c ringChecker) passPoint(active []int32, corners []int) ([]int32, error) {
 			onward = append(onward, active[high])
 		}
 	}
+	if len(corners)+len(onward) > maxMeeting {
+		return nil, fmt.Errorf("more corners and edges than the limit of %d meet at %v", maxMeeting, p)
+	}
 	if err := c.checkTouches(corners, onward); err != nil {
 		return nil, err
 	}
@@ -105,6 +120,7 @@ func (c ringChecker) passPoint(active []int32, corners []int) ([]int32, error) {
 	}
 	slices.SortFunc(onward, func(i, j int32) int { return Orientation(p, c.forward(int(j)).B, c.forward(int(i)).B) })
 	active = slices.Replace(active, low, high, onward...)
+	c.placeRings(active, low, low+len(onward))
 	for at := max(low, 1); at <= low+len(onward) && at < len(active); at++ {
 		i, j := int(active[at-1]), int(active[at])
 		if e, f := c.edges[i], c.edges[j]; e.Crosses(f) && !c.graze(e, f) {
@@ -112,6 +128,25 @@ func (c ringChecker) passPoint(active []int32, corners []int) ([]int32, error) {
 		}
 	}
 	return active, nil
+}
+
+// placeRings counts the winding numbers between the edges active[low:high], which fan out from one
+// point. An edge that runs along no other shows where its ring lies, which saves a ray for each hole.
+func (c ringChecker) placeRings(active []int32, low, high int) {
+	along := func(i, j int) bool {
+		e, f := c.forward(int(active[i])), c.forward(int(active[j]))
+		return e.within(f.B, c.slack) || f.within(e.B, c.slack)
+	}
+	for at := low; at < high; at++ {
+		edge, below := int(active[at]), 0
+		if at > 0 {
+			below = c.above[active[at-1]]
+		}
+		c.above[edge] = below - sweepOrder(c.edges[edge].A, c.edges[edge].B)
+		if below+c.above[edge] == 1 && (at == low || !along(at-1, at)) && (at+1 == high || !along(at, at+1)) {
+			c.placed[c.ringOf[edge]] = true
+		}
+	}
 }
 
 // checkTouches reports whether a ring, at one of the corners that share a point, passes through
