@@ -23,6 +23,9 @@ func (l *loader) effects(list []*Effect, n *node) []*Effect {
 
 // effect returns nil after a fault.
 func (l *loader) effect(n *node) (e *Effect) {
+	if !l.hasRoom(n) {
+		return nil
+	}
 	head, args, at := n.head(), n.args(), l.position(n)
 	kind, updates := updateKinds[head]
 	switch {

@@ -6,6 +6,9 @@ var relations = map[string]Relation{"<": Less, "<=": LessOrEqual, "=": Equal, ">
 
 // formula reads a condition.
 func (l *loader) formula(n *node) *Formula {
+	if !l.hasRoom(n) {
+		return &l.noFormula
+	}
 	f := &Formula{Kind: And, At: l.position(n)}
 	head, args := n.head(), n.args()
 	relation, compares := relations[head]

@@ -78,7 +78,7 @@ func checkLoad(t *testing.T, domain, problem *source.File) {
 		t.Fatalf("model is nil: %t, with:\n%v", m == nil, diagnostics)
 	}
 	for _, d := range diagnostics {
-		if d.String() == "" || d.Severity != source.Warning && (d.Line < 1 || d.Column < 1 || d.Column > len(d.SourceLine)+1) {
+		if d.String() == "" || d.Severity != source.Warning && (d.Line < 1 || d.Column < 1 || min(d.Column, 501) > len(d.SourceLine)+1) {
 			t.Errorf("misplaced: %v", d)
 		}
 	}

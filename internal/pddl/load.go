@@ -50,9 +50,33 @@ type loader struct {
 	// clockAllowed and timeAllowed tell whether the built-in `total-time` and `#t` may be named here.
 	clockAllowed, timeAllowed bool
 
+	// parts counts those of conditions, effects and expressions. All past the limit share two stand-ins.
+	parts     int
+	noFormula Formula
+	noNumber  Number
+
 	mapEntries      []mapEntry
 	actionLost      bool           // some action was too faulty to tell its parameters
 	constraintFiles []*source.File // by index in Model.Always
+}
+
+// Limits on what takes far more memory in the model than in the text.
+const (
+	maxParts   = 1_000_000
+	maxObjects = 1_000_000
+)
+
+// hasRoom counts one more part of a condition, an effect or an expression.
+func (l *loader) hasRoom(n *node) bool {
+	switch l.parts++; {
+	case l.parts <= maxParts:
+		return true
+	case l.parts == maxParts+1:
+		l.errorf(n.place, "the conditions, effects and expressions have more parts than the limit of %d", maxParts)
+	default:
+		l.failures++
+	}
+	return false
 }
 
 // each calls read for every section with one of the names, the domain's first.
@@ -66,7 +90,7 @@ func (l *loader) eachIn(d *document, read func(*node), names ...string) {
 		return
 	}
 	for _, s := range d.sections {
-		if slices.Contains(names, s.name) && !l.full() {
+		if slices.Contains(names, s.name) && !l.full() && l.parts <= maxParts {
 			l.file = d.header.file
 			read(s.node)
 		}
@@ -108,7 +132,7 @@ func (l *loader) readDeclarations() bool {
 	l.each(l.declarePredicates, ":predicates")
 	numeric := true
 	l.each(func(n *node) { numeric = l.declareFunctions(n) && numeric }, ":functions")
-	return numeric && l.readMaps()
+	return numeric && len(l.objects) <= maxObjects && l.readMaps()
 }
 
 func (l *loader) readBodies() {
@@ -117,6 +141,9 @@ func (l *loader) readBodies() {
 	l.beginScope()
 	l.each(l.readConstraints, ":constraints")
 	l.each(l.readRegions, ":regions")
+	if l.parts > maxParts {
+		return
+	}
 	l.applyBounds()
 	l.model.Goal = &Formula{Kind: And}
 	initial := newInitialState(l)

@@ -141,6 +141,8 @@ func TestLimits(t *testing.T) {
 		"more corners than the limit of 100000")
 	mustLoad(t, "(define (domain d) (:types "+numbered("t%d ", maxTypes)+"))", problem(""))
 	wantOneError(t, "(define (domain d) (:types "+numbered("t%d ", maxTypes+1)+"))", problem(""), "more types than the limit of 10000")
+	wantOneError(t, domain, "(define (problem p) (:goal (and "+strings.Repeat("()", maxParts+5)+")))", "more parts than the limit of 1000000")
+	wantOneError(t, domain, problem("(:objects "+numbered("o%d ", maxObjects+5)+")"), "more objects than the limit of 1000000")
 	wantOneError(t, domain, problem("(:objects a - (either "+strings.Repeat("object ", maxAlternatives+1)+"))"), "more types than the limit of 100")
 }
 

@@ -35,6 +35,9 @@ var builtIns = map[string]builtIn{
 
 // number reads a numeric expression. A faulty one gives the literal NaN.
 func (l *loader) number(n *node) *Number {
+	if !l.hasRoom(n) {
+		return &l.noNumber
+	}
 	e := &Number{Kind: Literal, At: l.position(n)}
 	name, args := split(n)
 	faults := l.failures

@@ -21,7 +21,7 @@ func (l *loader) declareObjects(n *node) {
 			types = nil // fits every argument, so that one fault gives one message
 		}
 		for i := range group.names {
-			if name := &group.names[i]; l.isName(name, "an object") {
+			if name := &group.names[i]; len(l.objects) <= maxObjects && l.isName(name, "an object") {
 				l.declareObject(name, types)
 			}
 		}
@@ -33,7 +33,9 @@ func (l *loader) declareObject(name *node, types []*objectType) {
 	id, again := l.objects[name.text]
 	if !again {
 		id = ObjectID(len(l.model.Objects))
-		l.objects[name.text] = id
+		if l.objects[name.text] = id; id == maxObjects {
+			l.errorf(name.place, "there are more objects than the limit of %d", maxObjects)
+		}
 		l.model.Objects = append(l.model.Objects, Object{Name: name.text})
 		l.declarations = append(l.declarations, objectDeclaration{origin: l.origin(name), types: slices.Clip(types)})
 	}

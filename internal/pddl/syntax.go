@@ -1,7 +1,6 @@
 package pddl
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -79,8 +78,9 @@ type treeReader struct {
 	*reporter
 	scanner scanner
 	open    []openList
-	pending []node // the items of all open lists
-	arena   []node // spare room for the items of closed lists
+	// pending holds the items of all open lists. Its capacity is the room not yet taken, from the far
+	// end, by the items of closed ones, so the whole tree fits in one allocation.
+	pending []node
 	// sectionEnd is the parenthesis that closed the latest section, and afterSection is the length
 	// of pending at that moment.
 	sectionEnd   place
@@ -96,7 +96,7 @@ type openList struct {
 // readTree returns the `define` form of the reporter's file, or nil, and the sections left out of it.
 func readTree(r *reporter) (define *node, damaged []node) {
 	t := treeReader{reporter: r, scanner: newScanner(r.file.Text)}
-	if !t.findDefine() || !t.checkLength() || !t.readDefine() {
+	if !t.findDefine() || !t.makeRoom() || !t.readDefine() {
 		return nil, nil
 	}
 	return &t.pending[0], t.damaged
@@ -148,19 +148,11 @@ func (t *treeReader) readDefine() bool {
 			if previous == "(" && len(t.open) > 2 && next.text[0] == ':' && isSectionName(next.text) {
 				t.closeBeforeSection()
 			}
-			t.push(node{text: next.text, place: next.place})
+			t.pending = append(t.pending, node{text: next.text, place: next.place})
 		}
 		previous = next.text
 	}
 	return false
-}
-
-// push doubles the room when it runs out: append grows a long slice in small, costly steps.
-func (t *treeReader) push(n node) {
-	if len(t.pending) == cap(t.pending) {
-		t.pending = slices.Grow(t.pending, max(len(t.pending), 64))
-	}
-	t.pending = append(t.pending, n)
 }
 
 func (t *treeReader) closeAt(parenthesis place) {
@@ -171,11 +163,8 @@ func (t *treeReader) closeAt(parenthesis place) {
 
 func (n *node) isSection() bool { return len(n.items) > 0 && n.items[0].isKeyword() }
 
-// checkLength counts the words and lists of a long file before any memory is spent on them.
-func (t *treeReader) checkLength() bool {
-	if len(t.scanner.rest) <= maxNodes {
-		return true
-	}
+// makeRoom counts the words and lists before any memory is spent on them.
+func (t *treeReader) makeRoom() bool {
 	ahead, count := t.scanner, 0
 	for next := ahead.next(); next.text != ""; next = ahead.next() {
 		if next.text == ")" {
@@ -186,6 +175,7 @@ func (t *treeReader) checkLength() bool {
 			return false
 		}
 	}
+	t.pending = make([]node, 0, count)
 	return true
 }
 
@@ -193,14 +183,11 @@ func (t *treeReader) checkLength() bool {
 func (t *treeReader) close() {
 	list := t.open[len(t.open)-1]
 	t.open = t.open[:len(t.open)-1]
-	count := len(t.pending) - list.first
-	if count > len(t.arena) {
-		t.arena = make([]node, max(count, min(len(t.file.Text)/8, 4096)))
-	}
-	items := t.arena[:count:count]
-	t.arena = t.arena[count:]
+	room := t.pending[:cap(t.pending)]
+	free := len(room) - (len(t.pending) - list.first)
+	items := room[free:]
 	copy(items, t.pending[list.first:])
-	t.pending = append(t.pending[:list.first], node{items: items, place: list.place})
+	t.pending = append(room[:list.first:free], node{items: items, place: list.place})
 }
 
 // endsDefine judges a parenthesis that would close the `define` form, and reports it if it is one too many.

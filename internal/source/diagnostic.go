@@ -38,15 +38,17 @@ type Diagnostic struct {
 	// Line and Column count from 1, the column in characters. Zero means unknown.
 	Line, Column int
 	Message      string
-	SourceLine   string // whole and as written
-	Suggestion   string // the name that was probably meant, if any
+	// SourceLine is as written. Of a very long line it holds 1,001 characters, starting at most 500
+	// before the column.
+	SourceLine string
+	Suggestion string // the name that was probably meant, if any
 }
 
 // At makes a diagnostic that quotes a line of the file.
 func (f *File) At(line, column int, severity Severity, message string) Diagnostic {
 	return Diagnostic{
 		Severity: severity, File: f.Name, Line: line, Column: column,
-		Message: message, SourceLine: f.line(line),
+		Message: message, SourceLine: f.quote(line, column),
 	}
 }
 
@@ -91,7 +93,7 @@ func excerpt(line string, column int) (shown string, caret int) {
 		text.WriteString("...")
 		caret = text.Len()
 	}
-	at := 0
+	at := unquoted(column)
 	for _, r := range line {
 		if at++; at < first {
 			continue

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -18,7 +19,12 @@ import (
 const MaxSize = 64 << 20
 
 // File is a named text. The text is valid UTF-8, with "\n" line ends and no byte-order mark.
-type File struct{ Name, Text string }
+type File struct {
+	Name, Text string
+
+	surveyed   sync.Once
+	milestones []milestone
+}
 
 // Read loads and decodes a file. It stops at MaxSize, even in an endless stream.
 func Read(path string) (*File, error) {
@@ -131,26 +137,4 @@ func fromUTF8(data []byte) string {
 		data = data[size:]
 	}
 	return text.String()
-}
-
-// line returns the text of a line, counted from 1, or "" if there is none.
-func (f *File) line(number int) string {
-	if number < 1 {
-		return ""
-	}
-	// Counting a block at a time is much faster than finding each line end.
-	const block = 4096
-	rest, skip := f.Text, number-1
-	for len(rest) > block {
-		ends := strings.Count(rest[:block], "\n")
-		if ends >= skip {
-			break
-		}
-		rest, skip = rest[block:], skip-ends
-	}
-	for ; skip > 0 && rest != ""; skip-- {
-		_, rest, _ = strings.Cut(rest, "\n")
-	}
-	line, _, _ := strings.Cut(rest, "\n")
-	return line
 }

@@ -59,7 +59,7 @@ func TestRead(t *testing.T) {
 	if err := os.WriteFile(path, []byte("a\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if f, err := Read(path); err != nil || *f != (File{path, "a\n"}) {
+	if f, err := Read(path); err != nil || f.Name != path || f.Text != "a\n" {
 		t.Errorf("got %+v, %v", f, err)
 	}
 	if err := os.Truncate(path, MaxSize+1); err != nil {
@@ -95,10 +95,16 @@ func TestString(t *testing.T) {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
 	}
-	long := strings.Repeat("a", 5000)
-	lines := strings.Split(Diagnostic{Line: 1, Column: 5001, SourceLine: long + "!" + long}.String(), "\n")
-	if len(lines[1]) > 130 || strings.Index(lines[1], "!") != strings.Index(lines[2], "^") {
-		t.Errorf("a long line gave %q", lines)
+}
+
+func TestLongLinesAreQuotedInPart(t *testing.T) {
+	for _, before := range []int{0, 100, reach, reach + 1, 2047, 2548, 30_000} {
+		f := &File{Text: strings.Repeat("港\n", 3000) + strings.Repeat("é", before) + "!" + strings.Repeat("a", 5000)}
+		d := f.At(3001, before+1, Error, "m")
+		lines := strings.Split(strings.ReplaceAll(d.String(), "é", "e"), "\n")
+		if len([]rune(d.SourceLine)) != 2*reach+1 || len(lines[1]) > 130 || strings.Index(lines[1], "!") != strings.Index(lines[2], "^") {
+			t.Errorf("column %d gave %q", before+1, lines)
+		}
 	}
 }
 
