@@ -1,6 +1,7 @@
 package heuristic
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -41,7 +42,10 @@ type builder struct {
 	weights                             []float64          // of each fluent in the subgoal at hand
 }
 
-func build(t *task.Task) *graph {
+// build returns nil if the context ends first. A small task is built regardless, so that its
+// failure can still be described.
+func build(ctx context.Context, t *task.Task) *graph {
+	const patience = 20_000 // the actions, or the links of the graph, that make a task large
 	facts, fluents := len(t.Facts), len(t.Fluents)
 	b := &builder{
 		graph: &graph{}, task: t, numerics: map[uint64][]int32{}, enabled: map[[2]int32]int32{},
@@ -51,7 +55,10 @@ func build(t *task.Task) *graph {
 		weights: make([]float64, fluents), sources: make([]source, 0, len(t.Actions)+len(t.Events)),
 	}
 	b.operators = make([]operator, 0, len(t.Actions))
-	for _, a := range t.Actions {
+	for i, a := range t.Actions {
+		if i > patience && ctx.Err() != nil {
+			return nil
+		}
 		if len(a.Phases) > 1 && len(t.Events) == 0 {
 			b.addSources(a, []task.Phase{{Pre: a.Pre, Effects: a.Effects}})
 		} else {
@@ -62,8 +69,12 @@ func build(t *task.Task) *graph {
 		b.addSources(nil, []task.Phase{{Pre: e.When, Effects: e.Effects}})
 	}
 	b.goals = distinct(b.require(nil, &t.Goal, nil))
-	for id := int32(0); int(id) < len(b.subgoals); id++ {
+	for id, work := int32(0), 0; int(id) < len(b.subgoals); id++ {
+		if work > patience && ctx.Err() != nil {
+			return nil
+		}
 		b.findAchievers(id)
+		work += 1 + len(b.subgoals[id].achievers)
 	}
 	b.idle = make([]progress, len(b.operators))
 	for id, op := range b.operators {
@@ -160,7 +171,7 @@ func (b *builder) require(needs []int32, c *task.Condition, params []expr.Interv
 		}
 	}
 	for _, alternatives := range c.Choices {
-		id := b.addSubgoal(subgoal{kind: choice})
+		id := b.addChoice(alternatives)
 		for i := range alternatives {
 			b.addAlternative(id, b.require(nil, &alternatives[i], params))
 		}
@@ -178,6 +189,11 @@ func boxSides(m task.Membership) [4]task.Comparison {
 	return [...]task.Comparison{
 		side(1, m.X, box.Min.X), side(-1, m.X, box.Max.X), side(1, m.Y, box.Min.Y), side(-1, m.Y, box.Max.Y),
 	}
+}
+
+func (b *builder) addChoice(alternatives []task.Condition) int32 {
+	b.choices = append(b.choices, alternatives)
+	return b.addSubgoal(subgoal{kind: choice, index: int32(len(b.choices) - 1)})
 }
 
 func (b *builder) addAlternative(choice int32, needs []int32) {
@@ -202,7 +218,7 @@ func (b *builder) requireComparison(needs []int32, c task.Comparison, params []e
 	case task.Zero:
 		return side(side(needs, c.Expr, atLeastZero), expr.Scale(-1, c.Expr), atLeastZero)
 	default:
-		id := b.addSubgoal(subgoal{kind: choice})
+		id := b.addChoice([]task.Condition{{Comparisons: []task.Comparison{c}}})
 		b.addAlternative(id, side(nil, c.Expr, aboveZero))
 		b.addAlternative(id, side(nil, expr.Scale(-1, c.Expr), aboveZero))
 		return append(needs, id)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/mxplan/mxplan/internal/expr"
 	"github.com/mxplan/mxplan/internal/task"
@@ -23,7 +22,7 @@ func (r *Relaxation) Disprove(ctx context.Context) (reasons []string, proved boo
 	simulator := t.NewSimulator()
 	allowed := simulator.Start(&start)
 	for _, e := range simulator.Fired() {
-		reasons = append(reasons, "the event "+e.Name+" fires in the initial state")
+		reasons = append(reasons, "the event "+e.Name+" fires in the initial state"+r.placeText(e, t.Init))
 	}
 	if !allowed {
 		return append(reasons, r.whyNoStart(start)), true
@@ -57,16 +56,25 @@ func (s *subgoal) best(ranges []expr.Interval) float64 {
 
 func (r *Relaxation) whyNoStart(start task.State) string {
 	for _, e := range r.task.Forbidden {
-		if !e.When.Holds(start, nil) {
-			continue
+		if e.When.Holds(start, nil) {
+			return "the initial state breaks " + e.Name + r.placeText(e, start)
 		}
-		reason := "the initial state breaks " + e.Name
-		for _, m := range e.When.Memberships {
-			reason += ": " + r.task.MembershipText(m)
-		}
-		return reason
 	}
 	return "that event's effect reads a value that is undefined, or changes a fluent twice"
+}
+
+// placeText says which of the regions in an event's condition hold their points in s.
+func (r *Relaxation) placeText(e *task.Event, s task.State) string {
+	var place task.Condition
+	for _, m := range e.When.Memberships {
+		if m.Holds(s.Values, nil) {
+			place.Memberships = append(place.Memberships, m)
+		}
+	}
+	if place.IsEmpty() {
+		return ""
+	}
+	return ", where " + r.task.ConditionText(&place) + " holds"
 }
 
 // blocker returns the need that best explains why they are not all reached, or -1.
@@ -87,7 +95,7 @@ func (r *Relaxation) blocker(needs, seen []int32) int32 {
 func (r *Relaxation) chain(ctx context.Context, ranges []expr.Interval) []string {
 	const longest = 24
 	id := r.blocker(r.goals, nil)
-	reasons := []string{"the goal needs " + r.text(id)}
+	reasons := r.needLines("the goal needs ", id, []*task.Condition{&r.task.Goal})
 	for seen := []int32{id}; len(seen) < longest; seen = append(seen, id) {
 		s := &r.subgoals[id]
 		if len(s.achievers) == 0 || r.isBounded(id) {
@@ -104,13 +112,50 @@ func (r *Relaxation) chain(ctx context.Context, ranges []expr.Interval) []string
 			return append(reasons, "whatever would achieve "+r.text(id)+" needs that, or one of the above, first")
 		}
 		if op := &r.operators[by]; op.effect == nil {
-			reasons = append(reasons, "no alternative can hold; one needs "+r.text(next))
+			var alternatives []*task.Condition
+			for i := range r.choices[s.index] {
+				alternatives = append(alternatives, &r.choices[s.index][i])
+			}
+			reasons = append(reasons, r.needLines("no alternative can hold; one needs ", next, alternatives)...)
 		} else {
-			reasons = append(reasons, fmt.Sprintf("%s would achieve %s, but needs %s", r.actor(op), r.text(id), r.text(next)))
+			reasons = append(reasons, r.needLines(r.linkText(op, id, ""), next, r.conditionsOf(op))...)
 		}
 		id = next
 	}
 	return reasons
+}
+
+func (r *Relaxation) linkText(op *operator, achieved int32, need string) string {
+	return fmt.Sprintf("%s would achieve %s, but needs %s", r.actor(op), r.text(achieved), need)
+}
+
+// needLines ends a sentence with a need. If that is one side of an equation or of a region's box,
+// it first names the part of the conditions that the user wrote.
+func (r *Relaxation) needLines(start string, need int32, conditions []*task.Condition) []string {
+	s := &r.subgoals[need]
+	isSide := func(side task.Comparison) bool { return s.kind == numeric && side.Expr.Equal(s.quantity.expr) }
+	lines := func(whole string) []string { return []string{start + whole, "that needs " + r.text(need)} }
+	for _, c := range conditions {
+		for _, m := range c.Memberships {
+			if sides := boxSides(m); !m.Outside && slices.ContainsFunc(sides[:], isSide) {
+				return lines(r.task.MembershipText(m))
+			}
+		}
+		for _, equation := range c.Comparisons {
+			if equation.Relation == task.Zero && (isSide(equation) || isSide(task.Comparison{Expr: expr.Scale(-1, equation.Expr)})) {
+				return lines(r.task.ComparisonText(equation))
+			}
+		}
+	}
+	return []string{start + r.text(need)}
+}
+
+// conditionsOf returns what must hold for the effect of an operator to happen.
+func (r *Relaxation) conditionsOf(op *operator) []*task.Condition {
+	if op.action >= 0 {
+		return []*task.Condition{&r.task.Actions[op.action].Pre, &op.effect.When}
+	}
+	return []*task.Condition{&r.eventOf(op).When, &op.effect.When}
 }
 
 // isBounded reports whether a subgoal is out of range although some achiever can be used.
@@ -123,14 +168,19 @@ func (r *Relaxation) actor(op *operator) string {
 	if op.action >= 0 {
 		return r.task.ActionName(r.task.Actions[op.action])
 	}
-	for _, e := range r.task.Events {
+	return "the event " + r.eventOf(op).Name
+}
+
+// eventOf returns the event of an operator that is neither an action's nor an alternative.
+func (r *Relaxation) eventOf(op *operator) *task.Event {
+	return r.task.Events[slices.IndexFunc(r.task.Events, func(e *task.Event) bool {
 		for i := range e.Effects {
 			if &e.Effects[i] == op.effect {
-				return "the event " + e.Name
+				return true
 			}
 		}
-	}
-	return "an event"
+		return false
+	})]
 }
 
 func (r *Relaxation) rootCause(ctx context.Context, id int32, ranges []expr.Interval) []string {
@@ -174,55 +224,9 @@ func (r *Relaxation) text(id int32) string {
 		}
 		return r.task.ComparisonText(task.Comparison{Expr: s.quantity.expr, Relation: relation})
 	default:
-		var alternatives []string
-		for _, l := range s.achievers {
-			alternatives = append(alternatives, strings.Join(r.texts(r.operators[l.operator].needs), " and "))
+		if alternatives := r.choices[s.index]; len(alternatives) == 1 {
+			return r.task.ConditionText(&alternatives[0])
 		}
-		return "one of " + shortList(alternatives)
+		return r.task.ConditionText(&task.Condition{Choices: r.choices[s.index : s.index+1]})
 	}
-}
-
-func (r *Relaxation) texts(ids []int32) (texts []string) {
-	for _, id := range ids {
-		texts = append(texts, r.text(id))
-	}
-	return texts
-}
-
-func shortList(items []string) string {
-	const shown = 5
-	if len(items) <= shown {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
-}
-
-// DescribeMiss says which of the goal's conditions hold in a state, and by how much the nearest of
-// the others is missed.
-func (r *Relaxation) DescribeMiss(s task.State) []string {
-	r.view.look(r.graph, s)
-	var met, unmet []int32
-	nearest, least := int32(-1), math.Inf(1)
-	for _, id := range r.goals {
-		if r.met(id, &r.view) {
-			met = append(met, id)
-			continue
-		}
-		unmet = append(unmet, id)
-		if gap := r.subgoals[id].shortfall(&r.view) - min(r.subgoals[id].floor, 0); gap < least {
-			nearest, least = id, gap
-		}
-	}
-	if len(unmet) == 0 {
-		return nil
-	}
-	reached := fmt.Sprintf("the nearest state meets %d of the goal's %d conditions", len(met), len(r.goals))
-	if len(met) > 0 {
-		reached += ": " + shortList(r.texts(met))
-	}
-	lines := []string{reached, "it does not meet " + shortList(r.texts(unmet))}
-	if nearest >= 0 {
-		lines = append(lines, fmt.Sprintf("the nearest miss is %s, by %.6g", r.text(nearest), least))
-	}
-	return lines
 }

@@ -1,11 +1,12 @@
 package heuristic_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/mxplan/mxplan/internal/heuristic"
+	"github.com/mxplan/mxplan/internal/task"
 	"github.com/mxplan/mxplan/internal/task/tasktest"
 )
 
@@ -61,6 +62,25 @@ func TestDisprove(t *testing.T) {
 			},
 		},
 		{
+			name:    "a region out of range",
+			domain:  move + "(:action finish :parameters (?x) :precondition (inside ((x) 0) ?x) :effect (done ?x))",
+			problem: "(:regions (a (circle 14 0 1)))",
+			want: []string{
+				"the goal needs (done a)", "(finish a) would achieve (done a), but needs (inside ((x) 0) a)",
+				"that needs (>= (x) 13)", "(>= (x) 13) is out of reach: at best it misses by 3",
+			},
+		},
+		{
+			name:    "a choice out of range",
+			domain:  move + "(:action finish :parameters (?x) :precondition (or (= (x) 20) (inside ((x) 0) ?x)) :effect (done ?x))",
+			problem: "(:regions (a (circle 14 0 1)))",
+			want: []string{
+				"the goal needs (done a)", "(finish a) would achieve (done a), but needs (or (= (x) 20) (inside ((x) 0) a))",
+				"no alternative can hold; one needs (= (x) 20)", "that needs (>= (x) 20)",
+				"(>= (x) 20) is out of reach: at best it misses by 10",
+			},
+		},
+		{
 			name:   "a condition just in range",
 			domain: move + "(:action finish :parameters (?x) :precondition (>= (x) 10) :effect (done ?x))", unproved: true,
 		},
@@ -79,7 +99,7 @@ func TestDisprove(t *testing.T) {
 				(:event crash :parameters (?x) :precondition (inside ((x) 0) ?x) :effect (not (intact)))`,
 			problem: "(:regions (a (circle 0 0 1)))",
 			want: []string{
-				"the event (crash a) fires in the initial state", "the goal needs (done a)",
+				"the event (crash a) fires in the initial state, where (inside ((x) 0) a) holds", "the goal needs (done a)",
 				"(finish a) would achieve (done a), but needs (intact)", "no action achieves (intact)",
 			},
 		},
@@ -87,7 +107,7 @@ func TestDisprove(t *testing.T) {
 			name:    "a start that breaks a constraint",
 			domain:  move + "(:action finish :parameters (?x) :effect (done ?x))",
 			problem: "(:regions (a (circle 0 0 1))) (:constraints (always (not (inside ((x) 0) a))))",
-			want:    []string{"the initial state breaks constraint 1: the point ((x) 0) is inside a"},
+			want:    []string{"the initial state breaks constraint 1, where (inside ((x) 0) a) holds"},
 		},
 		{
 			name: "steps that must overlap",
@@ -101,7 +121,7 @@ func TestDisprove(t *testing.T) {
 		},
 	} {
 		ground := tasktest.Ground(t, symbols+c.domain, "(:objects a) (:init (intact) (= (x) 0)) (:goal (done a))"+c.problem)
-		reasons, proved := heuristic.New(ground).Disprove(t.Context())
+		reasons, proved := relax(t, ground).Disprove(t.Context())
 		if diff := cmp.Diff(c.want, reasons); diff != "" || proved == c.unproved {
 			t.Errorf("%s: proved %v (-want +got):\n%s", c.name, proved, diff)
 		}
@@ -109,13 +129,38 @@ func TestDisprove(t *testing.T) {
 }
 
 func TestDescribeMiss(t *testing.T) {
-	ground := tasktest.Ground(t, workshop, workshopProblem("(and (sealed) (key) (>= (n) 3) (<= (x) -8))"))
-	want := []string{
-		"the nearest state meets 1 of the goal's 4 conditions: (sealed)",
-		"it does not meet (key), (>= (n) 3), (<= (x) -8)",
-		"the nearest miss is (>= (n) 3), by 3",
-	}
-	if diff := cmp.Diff(want, heuristic.New(ground).DescribeMiss(ground.Init)); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
+	const loosen = "try higher limits, or loosen what may hold it back: bounds on real parameters, amounts that run out, obstacles and constraints"
+	const validate = "try higher limits, or give a plan of your own to validate, which names the step that fails"
+	for goal, want := range map[string][]string{
+		"(and (sealed) (key) (>= (n) 3) (<= (x) -8))": {
+			"the best state found meets 1 of the goal's 4 conditions: (sealed)",
+			"it does not meet (key), (>= (n) 3), (<= (x) -8)", "the nearest miss is (>= (n) 3), by 3",
+			"try (>= (n) 3) as the only goal: if that has a plan, the goals compete or need higher limits",
+		},
+		"(and (key) (rang))": {
+			"the best state found meets none of the goal's 2 conditions: (key), (rang)",
+			"the event (ring) would achieve (rang), but needs (>= (n) 4)", "the nearest miss is (>= (n) 4), by 4",
+			"try (rang) as the only goal: if that has a plan, the goals compete or need higher limits",
+		},
+		"(= (n) 3)":     {"the goal is not reached: (= (n) 3)", "the nearest miss is (= (n) 3), by 3", loosen},
+		"(= (blank) 3)": {"the goal is not reached: (= (blank) 3)", "(blank) has no value in the best state found", validate},
+		"(left)": {
+			"the goal is not reached: (left)", "(go-left) would achieve (left), but needs (open)",
+			"(unlock) would achieve (open), but needs (key)", validate,
+		},
+		// The other state is 6 nearer.
+		"(or (inside ((x) (y)) yard) (> (y) 50))": {
+			"the goal is not reached: (or (inside ((x) (y)) yard) (> (y) 50))",
+			"the nearest miss is (or (inside ((x) (y)) yard) (> (y) 50)), by 14", loosen,
+		},
+		"(sealed)": {""},
+	} {
+		ground := tasktest.Ground(t, workshop, workshopProblem(goal))
+		other := ground.Init.Clone()
+		other.Values[slices.IndexFunc(ground.Fluents, func(f task.Fluent) bool { return f.Name == "(x)" })] = 6
+		lines, advice := relax(t, ground).DescribeMiss(ground.Init, slices.Values([]task.State{other}))
+		if diff := cmp.Diff(want, append(lines, advice)); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", goal, diff)
+		}
 	}
 }

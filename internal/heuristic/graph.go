@@ -14,6 +14,8 @@ type graph struct {
 	subgoals  []subgoal
 	operators []operator
 	goals     []int32
+	// choices holds the alternatives of each choice as the task has them, for messages.
+	choices [][]task.Condition
 	// free lists the operators that need nothing, and idle is every operator's state at the start
 	// of an exploration.
 	free []int32
@@ -29,7 +31,7 @@ const (
 	factFalse                    // likewise
 	defined                      // the fluent numbered index has a value
 	numeric                      // quantity is at least floor
-	choice                       // the needs of one of the achievers are met
+	choice                       // the needs of one of the achievers are met; index numbers its alternatives
 )
 
 // subgoal is a condition that the relaxation, once it has met it, never loses.

@@ -18,17 +18,19 @@ type envelope struct {
 }
 
 // reachableRanges returns the fluents' ranges over all states that can follow start, or nil if the
-// context ends first.
+// context ends first. A small task gets its ranges regardless, so that a late proof is not lost.
 func reachableRanges(ctx context.Context, t *task.Task, start task.State) []expr.Interval {
 	e := envelope{widened: make([][2]int, len(start.Values)), changed: true}
 	for _, value := range start.Values {
 		e.ranges = append(e.ranges, expr.Exactly(value))
 	}
-	for e.changed {
-		if e.changed = false; ctx.Err() != nil {
-			return nil
-		}
+	const patience = 2000
+	for tried := 0; e.changed; {
+		e.changed = false
 		for _, a := range t.Actions {
+			if tried++; tried > patience && ctx.Err() != nil {
+				return nil
+			}
 			for i := range a.Phases {
 				e.allow(&a.Phases[i].Pre, a.Phases[i].Effects, a.Params)
 			}

@@ -1,6 +1,7 @@
 package heuristic
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -55,8 +56,14 @@ type planned struct {
 
 const unreached = math.MaxFloat32
 
-// New relaxes a task.
-func New(t *task.Task) *Relaxation { return newRelaxation(t, build(t)) }
+// New relaxes a task. Its error is the context's.
+func New(ctx context.Context, t *task.Task) (*Relaxation, error) {
+	g := build(ctx, t)
+	if g == nil {
+		return nil, ctx.Err()
+	}
+	return newRelaxation(t, g), nil
+}
 
 // Clone returns a relaxation of the same task for another goroutine, with prices of 1.
 func (r *Relaxation) Clone() *Relaxation { return newRelaxation(r.task, r.graph) }

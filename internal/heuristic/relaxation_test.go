@@ -1,11 +1,16 @@
 package heuristic_test
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/mxplan/mxplan/internal/heuristic"
+	"github.com/mxplan/mxplan/internal/task"
 	"github.com/mxplan/mxplan/internal/task/tasktest"
 )
 
@@ -28,6 +33,31 @@ const workshop = `(:constants yard)
 func workshopProblem(goal string) string {
 	return `(:regions (yard (rect 20 0 30 5))) (:parameters-bound (<= -5 ?dx 5) (<= -5 ?dy 5))
 		(:init (sealed) (= (n) 0) (= (x) 0) (= (y) 0) (= (speed) 0) (= (z) 0) (= (tank) 0)) (:goal ` + goal + ")"
+}
+
+func relax(t *testing.T, ground *task.Task) *heuristic.Relaxation {
+	t.Helper()
+	r, err := heuristic.New(t.Context(), ground)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func TestOnlyALargeTaskHeedsAnEndedContext(t *testing.T) {
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	for objects, want := range map[int]error{3: nil, 150: context.Canceled} {
+		var names strings.Builder
+		for i := range objects {
+			fmt.Fprintf(&names, " o%d", i)
+		}
+		ground := tasktest.Ground(t, "(:predicates (p ?a ?b)) (:action a :parameters (?a ?b) :effect (p ?a ?b))",
+			"(:objects"+names.String()+") (:goal (p o0 o1))")
+		if _, err := heuristic.New(ended, ground); !errors.Is(err, want) {
+			t.Errorf("%d objects: got %v, want %v", objects, err, want)
+		}
+	}
 }
 
 func TestEstimates(t *testing.T) {
@@ -53,7 +83,7 @@ func TestEstimates(t *testing.T) {
 		{"(< (n) 0)", math.Inf(1), 0},
 	} {
 		ground := tasktest.Ground(t, workshop, workshopProblem(c.goal))
-		r := heuristic.New(ground).Clone()
+		r := relax(t, ground).Clone()
 		h, ok := r.Estimate(ground.Init)
 		if ok == math.IsInf(c.plan, 1) || ok && (math.Abs(h-c.plan) > 1e-4 || math.Abs(r.Additive()-c.additive) > 1e-4) {
 			t.Errorf("%s: got %v and %v (%v), want %v and %v", c.goal, h, r.Additive(), ok, c.plan, c.additive)
@@ -63,7 +93,7 @@ func TestEstimates(t *testing.T) {
 
 func TestHelpfulActionsAndMoves(t *testing.T) {
 	ground := tasktest.Ground(t, workshop, workshopProblem("(and (left) (>= (n) 5))"))
-	r := heuristic.New(ground)
+	r := relax(t, ground)
 	r.Estimate(ground.Init)
 	var helpful, moves []string
 	for _, a := range r.Helpful() {

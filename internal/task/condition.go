@@ -21,6 +21,27 @@ func (c *Condition) entries() int {
 	return len(c.True) + len(c.False) + len(c.Comparisons) + len(c.Memberships) + len(c.Choices)
 }
 
+// Parts returns each entry of c as a condition of its own, the facts first.
+func (c *Condition) Parts() []Condition {
+	parts := make([]Condition, 0, c.entries())
+	for one := range slices.Chunk(c.True, 1) {
+		parts = append(parts, Condition{True: one})
+	}
+	for one := range slices.Chunk(c.False, 1) {
+		parts = append(parts, Condition{False: one})
+	}
+	for one := range slices.Chunk(c.Comparisons, 1) {
+		parts = append(parts, Condition{Comparisons: one})
+	}
+	for one := range slices.Chunk(c.Memberships, 1) {
+		parts = append(parts, Condition{Memberships: one})
+	}
+	for one := range slices.Chunk(c.Choices, 1) {
+		parts = append(parts, Condition{Choices: one})
+	}
+	return parts
+}
+
 // Walk calls visit for c and for every alternative within it.
 func (c *Condition) Walk(visit func(part *Condition)) {
 	visit(c)

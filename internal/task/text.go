@@ -35,17 +35,43 @@ func (t *Task) ComparisonText(c Comparison) string {
 	return text
 }
 
-// MembershipText says in words that a point is in or outside a region, for messages.
+// MembershipText writes a membership as PDDL in the user's names, for messages.
 func (t *Task) MembershipText(m Membership) string {
 	region := "a region"
 	if i := slices.IndexFunc(t.Model.Objects, func(o pddl.Object) bool { return o.Shape == m.Shape }); i >= 0 {
 		region = t.Model.Objects[i].Name
 	}
-	where := " is inside "
-	if m.Outside {
-		where = " is outside "
+	return negatedText("(inside ("+t.exprText(m.X)+" "+t.exprText(m.Y)+") "+region+")", !m.Outside)
+}
+
+// ConditionText writes a condition as PDDL in the user's names, for messages. It cuts long lists short.
+func (t *Task) ConditionText(c *Condition) string {
+	switch {
+	case c.entries() != 1:
+		return t.listText("and", c.Parts())
+	case len(c.True) > 0:
+		return t.Facts[c.True[0]]
+	case len(c.False) > 0:
+		return negatedText(t.Facts[c.False[0]], false)
+	case len(c.Comparisons) > 0:
+		return t.ComparisonText(c.Comparisons[0])
+	case len(c.Memberships) > 0:
+		return t.MembershipText(c.Memberships[0])
+	default:
+		return t.listText("or", c.Choices[0])
 	}
-	return "the point (" + t.exprText(m.X) + " " + t.exprText(m.Y) + ")" + where + region
+}
+
+func (t *Task) listText(connective string, parts []Condition) string {
+	const shown = 4
+	words := []string{connective}
+	for i := range min(len(parts), shown) {
+		words = append(words, t.ConditionText(&parts[i]))
+	}
+	if len(parts) > shown {
+		words = append(words, "... "+strconv.Itoa(len(parts)-shown)+" more")
+	}
+	return "(" + strings.Join(words, " ") + ")"
 }
 
 func numberText(v float64) string {

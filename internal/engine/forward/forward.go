@@ -3,6 +3,7 @@ package forward
 
 import (
 	"context"
+	"iter"
 	"sync"
 	"sync/atomic"
 
@@ -40,7 +41,10 @@ type planner struct {
 // Plan is an engine.Engine for any task. It is complete where there are no real parameters.
 func Plan(ctx context.Context, t *task.Task, options engine.Options) engine.Outcome {
 	var start task.State
-	relaxation := heuristic.New(t)
+	relaxation, err := heuristic.New(ctx, t)
+	if err != nil {
+		return engine.Outcome{Reasons: []string{"the search was still being prepared"}}
+	}
 	if !t.NewSimulator().Start(&start) {
 		return verdict(relaxation.Disprove(ctx))
 	}
@@ -88,7 +92,24 @@ func (p *planner) findFirst(ctx context.Context) {
 		}
 		p.outcome.Reasons = []string{reason}
 	}
-	p.outcome.Reasons = append(p.outcome.Reasons, p.relaxation.DescribeMiss(p.nearestMiss(searches))...)
+	miss, advice := p.relaxation.DescribeMiss(p.nearestMiss(searches), p.someStates(searches))
+	if p.outcome.Reasons = append(p.outcome.Reasons, miss...); advice != "" && !team.concluded {
+		p.outcome.Reasons = append(p.outcome.Reasons, advice)
+	}
+}
+
+// someStates yields an even sample of the stored states, small enough to read after the deadline.
+func (p *planner) someStates(searches []*search) iter.Seq[task.State] {
+	const most = 1000 // of each search
+	return func(yield func(task.State) bool) {
+		for _, s := range searches {
+			for id := len(s.nodes) - 1; id >= 0; id -= 1 + len(s.nodes)/most {
+				if !yield(s.state(int32(id))) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // nearestMiss returns the state, of each search's best, that is nearest to the goal.

@@ -44,7 +44,11 @@ func TestRelaxationNeverDeniesAPlan(t *testing.T) {
 	for seed := range uint64(400) {
 		domain, problem := tasktest.Random(seed, tasktest.Features{Regions: seed&1 != 0, Durative: seed&2 != 0, Params: seed&4 != 0})
 		ground := tasktest.Ground(t, domain, problem)
-		if reasons, _ := heuristic.New(ground).Disprove(t.Context()); reasons != nil {
+		relaxation, err := heuristic.New(t.Context(), ground)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if reasons, _ := relaxation.Disprove(t.Context()); reasons != nil {
 			if denied++; !math.IsInf(cheapest(ground), 1) {
 				t.Fatalf("seed %d has a plan, yet %q\n%s\n%s", seed, reasons, domain, problem)
 			}
