@@ -14,14 +14,32 @@ import (
 func (p *Prover) QuickBound(work int) (float64, bool) {
 	best, found := 0.0, false
 	for _, point := range p.Points {
-		if shapes := p.landmarks(point); len(shapes) > 0 {
+		if way := p.itineraryOf(point); len(way.shapes) > 1 {
 			if rate := p.costRate(point); rate > 0 {
-				start, _ := geom.NewDisc(point.In(p.Start.Values), 0)
-				best, found = max(best, rate*p.pathBound(append([]*geom.Shape{start}, shapes...), work)), true
+				best, found = max(best, rate*p.pathBound(way, straightGap, work)), true
 			}
 		}
 	}
 	return p.fromStart(best), found && best > 0
+}
+
+// itinerary lists shapes that a point must visit. The first one or two are the ends of its path.
+type itinerary struct {
+	shapes []*geom.Shape
+	ends   int
+}
+
+func (p *Prover) itineraryOf(point *analysis.Point) itinerary {
+	start, err := geom.NewDisc(point.In(p.Start.Values), 0)
+	if err != nil {
+		return itinerary{}
+	}
+	way := itinerary{[]*geom.Shape{start}, 1}
+	if end := visitOf(p.Goals[0], point); len(p.Goals) == 1 && end != nil && end.Shape != nil {
+		way.shapes, way.ends = append(way.shapes, end.Shape), 2
+	}
+	way.shapes = append(way.shapes, p.landmarks(point)...)
+	return way
 }
 
 // fromStart turns a cost that is sure to be added into a bound, with room for rounding.
@@ -76,17 +94,17 @@ func (p *Prover) landmarks(point *analysis.Point) []*geom.Shape {
 // maxLandmarks caps the table of gaps. Any subset of the landmarks gives a sound bound.
 const maxLandmarks = 1000
 
-// pathBound is Held and Karp's bound on a path from the first shape through all the others.
+// pathBound is Held and Karp's bound on a path through an itinerary.
 //
-// Such a path is a spanning tree in which the start has degree 1 and no shape has more than 2. So
-// for prices π ≥ 0, the least tree under gaps d(i,j) + π(i) + π(j), less the sum of π times those
+// Such a path is a spanning tree in which a known end has degree 1 and no shape has more than 2.
+// So for prices π, which are not negative unless the degree is exact, the least tree under gaps d(i,j) + π(i) + π(j), less the sum of π times those
 // degrees, is a lower bound. Subgradient steps raise it.
-func (p *Prover) pathBound(shapes []*geom.Shape, work int) float64 {
-	n := min(len(shapes), maxLandmarks)
+func (p *Prover) pathBound(way itinerary, gap func(a, b *geom.Shape) float64, work int) float64 {
+	shapes, n := way.shapes, min(len(way.shapes), maxLandmarks)
 	gaps, best := make([]float64, n*n), 0.0
 	for i := range n {
 		for j := range i {
-			gaps[i*n+j] = straightGap(shapes[i], shapes[j])
+			gaps[i*n+j] = min(gap(shapes[i], shapes[j]), math.MaxFloat32)
 			gaps[j*n+i] = gaps[i*n+j]
 			// Any two shapes are reached one after the other. With overlap that beats the tree.
 			best = max(best, min(gaps[i*n], gaps[j*n])+gaps[i*n+j])
@@ -99,14 +117,17 @@ func (p *Prover) pathBound(shapes []*geom.Shape, work int) float64 {
 		if round == 0 {
 			step = 0.3 * length / float64(n)
 		}
-		degrees[0]++
-		for i := range prices {
-			length -= 2 * prices[i]
+		for i, price := range prices {
+			degree := 2.0
+			if i < way.ends {
+				degree = 1
+			}
+			length -= degree * price
+			if prices[i] += step * (degrees[i] - degree); way.ends == 1 && i > 0 {
+				prices[i] = max(0, prices[i])
+			}
 		}
-		best = max(best, length+prices[0])
-		for i := range prices {
-			prices[i] = max(0, prices[i]+step*(degrees[i]-2))
-		}
+		best = max(best, length)
 		step *= math.Pow(0.01, 1/float64(rounds))
 	}
 	return best

@@ -192,6 +192,9 @@ func (p *Prover) isInForce(b *analysis.Barrier) bool {
 		for _, f := range facts {
 			if p.provided[truth][f] || slices.ContainsFunc(p.Operators, func(op *analysis.Operator) bool {
 				return visitOf(op, b.Point) != nil && !slices.Contains([2][]task.Fact{op.Pre.False, op.Pre.True}[truth], f)
+			}) || slices.ContainsFunc(p.Legs, func(leg *analysis.Leg) bool {
+				pre := &leg.Action.Pre
+				return len(pre.Memberships) > 0 && !slices.Contains([2][]task.Fact{pre.False, pre.True}[truth], f)
 			}) {
 				return false
 			}

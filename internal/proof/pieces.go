@@ -2,6 +2,7 @@ package proof
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/pddl"
@@ -12,9 +13,9 @@ import (
 type piece struct {
 	port   *route.Port
 	radius float64
-	// clear says that no obstacle cuts the piece, so that the route from any point of the
+	// whole says that no obstacle cuts the piece, so that the route from any point of the
 	// piece is at most that much shorter than the route from the port.
-	clear bool
+	whole bool
 }
 
 // piecesOf cuts a shape's edge into pieces at most spacing long, less those within obstacles.
@@ -63,17 +64,17 @@ func (g *ground) openParts(edge geom.Segment) []geom.Segment {
 }
 
 func (g *ground) addPiece(pieces []piece, at geom.Point, radius float64) []piece {
-	clear, buried := true, false
+	whole, buried := true, false
 	g.index.InBox(geom.BoxOf(at).Grow(radius+1e-5), func(i int) bool {
 		obstacle := g.obstacles[i]
-		clear = clear && !obstacle.Contains(at, radius+1e-5)
+		whole = whole && !obstacle.Contains(at, radius+1e-5)
 		buried = obstacle.Contains(at, 0) && at.Distance(obstacle.NearestEdge(at)) >= radius
 		return !buried
 	})
 	if buried {
 		return pieces
 	}
-	return append(pieces, piece{g.router.Port(at), radius, clear})
+	return append(pieces, piece{g.router.Port(at), radius, whole})
 }
 
 // routerError covers the hair by which the router keeps off obstacles.
@@ -92,13 +93,23 @@ func (g *ground) gaps(from, to []piece) []float64 {
 	for i, a := range from {
 		for j, b := range to {
 			gap := &table[i*len(to)+j]
-			if !a.clear || !b.clear {
+			if !a.whole || !b.whole {
 				*gap = a.port.At.Distance(b.port.At)
 			}
 			*gap = max(0, *gap*(1-routerError)-a.radius-b.radius)
 		}
 	}
 	return table
+}
+
+// routeGap returns a lower limit on the route between two shapes.
+func (g *ground) routeGap(a, b *geom.Shape) float64 {
+	straight := straightGap(a, b)
+	if straight == 0 || len(g.obstacles) == 0 {
+		return straight
+	}
+	from, to := g.piecesOf(a, perimeter(a)/16+1e-9), g.piecesOf(b, perimeter(b)/16+1e-9)
+	return max(straight, slices.Min(append(g.gaps(from, to), math.Inf(1))))
 }
 
 func perimeter(shape *geom.Shape) float64 {

@@ -14,7 +14,7 @@ const maxRounds = 12
 // the points found, until neither changes the other.
 func (r *Refiner) descend(settings nlp.Settings) Result {
 	best, m := Result{Cost: math.Inf(1)}, &r.model
-	m.reach, m.heedless, m.guides = 1, true, r.findGuides(m.guides[:0])
+	m.reach, m.heedless, m.failedAt, m.guides = 1, true, len(r.skeleton)-1, r.findGuides(m.guides[:0])
 	// Only a problem that is not convex has a reason to stay near its start.
 	settings.Warm = !settings.HasCutoff && slices.ContainsFunc(r.skeleton, func(s Stop) bool { return s.Op.Steers }) &&
 		!slices.ContainsFunc(r.skeleton, func(s Stop) bool { return !s.Solved })

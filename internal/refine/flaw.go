@@ -159,7 +159,7 @@ func (r *Refiner) Diagnose(s Skeleton, from int) *Flaw {
 		return nil
 	}
 	flaw.Priced = false
-	if flaw.Unreached == 0 {
+	if flaw.Unreached == 0 && flaw.Ranges == nil {
 		flaw.Stop = flawed
 	}
 	flaw.Unreached = len(s) - flaw.Stop

@@ -36,16 +36,15 @@ func (p *planner) findFirst() {
 	}
 	if p.options.Threads > 1 {
 		race, stop := context.WithCancel(p.ctx)
-		done := make(chan struct{})
-		go func() {
-			defer close(done)
-			if search(race); sampled != nil || p.outcome.Unsolvable {
+		defer stop()
+		together(2, func(i int) {
+			if i == 0 {
+				p.construct(race, math.MaxInt/2)
+				stop()
+			} else if search(race); sampled != nil || p.outcome.Unsolvable {
 				stop()
 			}
-		}()
-		p.construct(race, math.MaxInt/2)
-		stop()
-		<-done
+		})
 	} else if !p.construct(p.ctx, 2*second) {
 		search(p.ctx)
 	}

@@ -3,7 +3,6 @@ package mixed
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/refine"
@@ -50,12 +49,7 @@ func (p *planner) anneal(effort engine.Effort) {
 		if effort == engine.UntilSettled {
 			quota = (max(patience, lastGain.tries)-(p.progress().tries-lastGain.tries))/len(p.workers) + 1
 		}
-		var group sync.WaitGroup
-		for _, w := range p.workers[1:] {
-			group.Go(func() { w.anneal(p.best, epoch, quota) })
-		}
-		first.anneal(p.best, epoch, quota)
-		group.Wait()
+		together(len(p.workers), func(i int) { p.workers[i].anneal(p.best, epoch, quota) })
 		before := p.best.cost
 		p.publishBest()
 		now := p.progress()

@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/mxplan/mxplan/internal/analysis"
@@ -106,24 +105,17 @@ func (p *planner) improveTour(s stretch) bool {
 	shortest, stale, open, refining := math.Inf(1), 0, true, 2*p.polishing
 	for round, moves := 0, 10*len(best); p.ctx.Err() == nil && !p.isProved(); round, moves = round+1, min(moves*2, 1<<22) {
 		ctx, cancel := leaving(p.ctx, 3*refining/2)
-		var group sync.WaitGroup
-		for i, w := range p.workers {
-			group.Go(func() {
-				if searches[i] == nil {
-					searches[i] = tour.NewSearch(problem, w.refiner.Detours(stops, s.from), w.random)
-				}
-				searches[i].Load(best)
-				searches[i].Anneal(ctx, moves, tourHeat[(round+i)%len(tourHeat)])
-			})
-		}
-		group.Wait()
+		together(len(p.workers), func(i int) {
+			if w := p.workers[i]; searches[i] == nil {
+				searches[i] = tour.NewSearch(problem, w.refiner.Detours(stops, s.from), w.random)
+			}
+			searches[i].Load(best)
+			searches[i].Anneal(ctx, moves, tourHeat[(round+i)%len(tourHeat)])
+		})
 		late := ctx.Err() != nil
 		cancel()
 		started, before := time.Now(), p.best.cost
-		for i, w := range p.workers {
-			group.Go(func() { w.judgeTour(stops, s, searches[i]) })
-		}
-		group.Wait()
+		together(len(p.workers), func(i int) { p.workers[i].judgeTour(stops, s, searches[i]) })
 		p.publishBest()
 		refining = max(refining, time.Since(started))
 		for _, search := range searches {
