@@ -19,7 +19,7 @@ type model struct {
 	nlp.Problem
 	now, before frame
 	stop        int
-	lengths     nlp.Term // of the pieces whose length the cost might leave open
+	lengths     nlp.Term // sums the lengths and step counts that the cost might leave open
 	// straying measures how far steered steps are from the route that guides them.
 	straying nlp.Term
 	guides   []guide
@@ -309,6 +309,9 @@ func (m *model) addPiece(run *run, k *knot) {
 	}
 	if leg.Timed && leg.Span != leg.Count {
 		vary(leg.Span, 0, leg.SpanScale)
+	}
+	if leg.Counted {
+		m.lengths = m.Add(m.lengths, m.Affine(0, m.Length/leg.CountScale, unknowns[leg.Count]))
 	}
 	if leg.Timed {
 		for _, limit := range slices.Concat(leg.Limits, leg.CountLimits) {
