@@ -132,6 +132,11 @@ func (rs Results) profile(measure func(Record) float64, label string, isLog bool
 		}
 		lines.Series = append(lines.Series, series)
 	}
+	if len(lines.Series) > chart.Colours {
+		slices.SortStableFunc(lines.Series, func(a, b chart.Series) int { return len(b.X) - len(a.X) })
+		lines.Series = lines.Series[:chart.Colours]
+		lines.Title += fmt.Sprintf(" (the %d planners that solve most)", chart.Colours)
+	}
 	return lines.SVG()
 }
 

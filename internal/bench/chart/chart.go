@@ -20,7 +20,10 @@ const (
 // palette is Okabe and Ito's, whose colours stay apart under colour blindness.
 var palette = [...]string{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"}
 
-func colour(series int) string { return palette[series%len(palette)] }
+// Colours is the number of series that a chart can tell apart.
+const Colours = len(palette)
+
+func colour(series int) string { return palette[series%Colours] }
 
 // Labels are the texts round a chart.
 type Labels struct{ Title, X, Y string }

@@ -80,7 +80,7 @@ type suite struct {
 func (d Design) suitesOf(study string) (suites []suite) {
 	perDomain, perSetting := 15, 10
 	if d.Quick {
-		perDomain, perSetting = 3, 3
+		perDomain, perSetting = 4, 4
 	}
 	engines := []bench.Planner{
 		bench.Engine(defaultEngine), bench.Engine(amended, "--engine=mxplanner"),

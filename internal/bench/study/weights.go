@@ -51,7 +51,7 @@ func (r *report) weights() {
 	}{{"cost", "Cost / default engine's", r.costRatio}, {"iterations", "Iterations", meanIterations}} {
 		r.Picture("weights-"+view.name, view.title+" against each weight", chart.Lines{
 			Labels: chart.Labels{Title: view.title, X: "weight, with the others at 1", Y: "mean over the problems solved"},
-			LogX:   true, Series: series(alone, varied, view.figure),
+			LogX:   true, LogY: view.name == "iterations", Series: series(alone, varied, view.figure),
 		}.SVG())
 		r.Picture("heat-"+view.name, view.title+" against w1 and w3", chart.HeatMap{
 			Labels:  chart.Labels{Title: view.title + ", mean over the problems solved", X: "w3 / w2", Y: "w1 / w2"},
