@@ -1,7 +1,6 @@
 package nlp
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -17,6 +16,7 @@ import (
 type calculus struct {
 	*Problem
 	live      []Term // the nodes that the objective and constraints need, arguments first
+	cliques   []Term // the nodes whose variables all meet in the matrix
 	row       []int32
 	rows      []int32   // Problem.supports, as rows
 	gradients []float64 // beside Problem.supports
@@ -33,20 +33,7 @@ func (c *calculus) prepare(p *Problem) {
 	c.adjoints, c.changes = resize(c.adjoints, len(p.nodes)), resize(c.changes, len(p.nodes))
 	c.gradients, c.duals = resize(c.gradients, len(p.supports)), resize(c.duals, len(p.links))
 	c.findLive()
-	c.orderVariables()
-	c.matrix.first = resize(c.matrix.first, len(p.variables))
-	for i := range c.matrix.first {
-		c.matrix.first[i] = int32(i)
-	}
-	for _, t := range c.live {
-		if n := &p.nodes[t]; n.op != expr.Linear {
-			c.couple(n)
-		}
-	}
-	for _, k := range p.constraints {
-		c.couple(&p.nodes[k.term])
-	}
-	c.matrix.layOut()
+	c.layOutMatrix()
 	for _, v := range p.variables {
 		c.gradients[p.nodes[v.node].support.from] = 1
 	}
@@ -70,35 +57,6 @@ func (c *calculus) findLive() {
 		}
 	}
 	slices.Reverse(c.live)
-}
-
-func (c *calculus) orderVariables() {
-	order := c.union[:0]
-	for i := range c.variables {
-		order = append(order, int32(i))
-	}
-	slices.SortStableFunc(order, func(a, b int32) int {
-		return cmp.Compare(c.variables[a].after, c.variables[b].after)
-	})
-	c.row, c.rows, c.union = resize(c.row, len(order)), resize(c.rows, len(c.supports)), order
-	for row, v := range order {
-		c.row[v] = int32(row)
-	}
-	for i, v := range c.supports {
-		c.rows[i] = c.row[v]
-	}
-}
-
-// couple makes room in the matrix for every pair of a node's variables.
-func (c *calculus) couple(n *node) {
-	rows := c.rowsOf(n)
-	if len(rows) == 0 {
-		return
-	}
-	least := slices.Min(rows)
-	for _, row := range rows {
-		c.matrix.first[row] = min(c.matrix.first[row], least)
-	}
 }
 
 func (c *calculus) rowsOf(n *node) []int32 { return c.rows[n.support.from:n.support.to] }

@@ -147,6 +147,23 @@ func TestNewtonMatrixGrowsLinearly(t *testing.T) {
 	}
 }
 
+func TestChainsThatTakeTurnsKeepANarrowBand(t *testing.T) {
+	var p Problem
+	const chains, steps = 40, 50
+	last, total := make([]Term, chains), p.Constant(0)
+	for i := range chains * steps {
+		next := free(&p, 0, 1)
+		if i >= chains {
+			total = p.Add(total, square(&p, p.Sub(next, last[i%chains])))
+		}
+		last[i%chains] = next
+	}
+	p.Minimise(total)
+	if p.Solve(t.Context(), Settings{Iterations: 1}); len(p.solver.matrix.entries) > 2*chains*steps {
+		t.Errorf("%d entries for %d variables", len(p.solver.matrix.entries), chains*steps)
+	}
+}
+
 func BenchmarkSolve(b *testing.B) {
 	for _, discs := range []int{5, 200} {
 		b.Run(fmt.Sprint(discs, " discs"), func(b *testing.B) {

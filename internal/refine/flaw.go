@@ -24,6 +24,8 @@ type Flaw struct {
 	// Priced says that a sketch went on past the violations, and came to this Cost.
 	Priced bool
 	Cost   float64
+	// Slight says that better points than the sketch's may mend every violation.
+	Slight bool
 	// Where the want is one that a Point's moves run down, Ranges says how much farther it could
 	// have gone, as it set out for each stop up to Stop.
 	Point  *analysis.Point

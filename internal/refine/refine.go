@@ -109,7 +109,7 @@ const feasible = 5e-7
 // them. It gives up early once the cost seems unable to get below the cutoff.
 func (r *Refiner) Refine(s Skeleton, care Care, cutoff float64) Result {
 	sketch := r.Sketch(s)
-	if sketch.Flaw != nil {
+	if sketch.Flaw != nil && !sketch.Flaw.Slight {
 		return Result{Cost: math.Inf(1), Flaw: sketch.Flaw}
 	}
 	if flaw := r.seed(); flaw != nil {

@@ -174,13 +174,11 @@ func (r *Refiner) walk() Sketch {
 		}
 		r.fluents = fluentsIn(c.Expr, r.fluents[:0])
 		size := math.Abs(v) / r.scaleOf(r.fluents)
-		switch {
-		case size < nearMiss && !r.IsDiscrete(c.Expr, r.skeleton[stop].Op.Action):
-			sketch.Sure = false
-			return
-		case sketch.Flaw == nil:
-			sketch.Flaw = &Flaw{Stop: stop, Wants: []Want{wantOf(stop, c, v)}, Values: slices.Clone(r.state.Values)}
+		slight := size < nearMiss && !r.IsDiscrete(c.Expr, r.skeleton[stop].Op.Action)
+		if sketch.Flaw == nil {
+			sketch.Flaw = &Flaw{Stop: stop, Wants: []Want{wantOf(stop, c, v)}, Values: slices.Clone(r.state.Values), Slight: true}
 		}
+		sketch.Flaw.Slight = sketch.Flaw.Slight && slight
 		if math.IsNaN(size) {
 			size = 1
 		}

@@ -51,8 +51,10 @@ type Index struct {
 	// price estimates each operator's own cost, and toll the cost of providing each literal anew.
 	// Both are in lengths of route, as detours are.
 	price, toll []float64
-	steers      bool
-	passable    bool
+	// sharers holds a leg for each point, if the cost is no mere sum over them.
+	sharers  []*analysis.Leg
+	steers   bool
+	passable bool
 	// optional says that some leg has a cost for being used at all.
 	optional bool
 }
@@ -92,6 +94,11 @@ func NewIndex(a *analysis.Analysis) *Index {
 	}
 	for _, p := range a.Points {
 		x.passable = x.passable || slices.ContainsFunc(p.Barriers, func(b *analysis.Barrier) bool { return b.Passable })
+	}
+	for _, leg := range a.Legs {
+		if leg.Direct && !task.IsLinear(a.Task.Cost) && !slices.ContainsFunc(x.sharers, func(l *analysis.Leg) bool { return l.Point == leg.Point }) {
+			x.sharers = append(x.sharers, leg)
+		}
 	}
 	x.findPrices()
 	x.findTolls()

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/analysis"
-	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/refine"
 	"github.com/mxplan/mxplan/internal/task"
 )
@@ -54,6 +53,9 @@ func (e *Editor) prepareInsertion(to int) {
 	for i := range e.tracks {
 		e.tracks[i].current = false
 	}
+	if len(e.sharers) > 1 {
+		e.weigh()
+	}
 	e.supplies, e.ever = e.supplies[:0], append(e.ever[:0], e.Start.Facts...)
 	for at := range to {
 		for _, f := range e.Stops[at].Op.Add {
@@ -78,7 +80,9 @@ func (e *Editor) neverMet(op *analysis.Operator) float64 {
 func (e *Editor) tryAt(op *analysis.Operator, at int, limit float64) (refine.Stop, float64) {
 	stop, price := refine.Stop{Op: op}, 0.0
 	if len(op.Visits) > 0 {
-		price, stop.Place = e.trackOf(op.Visits[0].Point).detour(op.Visits[0].Site, at)
+		t := e.trackOf(op.Visits[0].Point)
+		price, stop.Place = t.detour(op.Visits[0].Site, at)
+		price = t.burden(price)
 		if stop.Placed = !math.IsNaN(stop.Place.X + stop.Place.Y); price >= limit {
 			return stop, price
 		}
@@ -214,76 +218,4 @@ func meets(needs []literal, facts task.FactSet) bool {
 		}
 	}
 	return true
-}
-
-// track gives, for each place, where a point was last visited and where it is visited next.
-type track struct {
-	current    bool
-	last, next []geom.Point
-	// ends is the first place after which the point is visited no more.
-	ends int
-}
-
-// placeOf returns where a stop visits a point that comes from the given place.
-func placeOf(stop *refine.Stop, p *analysis.Point, from geom.Point) (geom.Point, bool) {
-	for i, visit := range stop.Op.Visits {
-		switch {
-		case visit.Point != p:
-		case visit.Site.Shape == nil:
-			return visit.Site.Nearest(from), true
-		case i == 0 && stop.Placed:
-			return stop.Place, true
-		default:
-			return visit.Site.Centre, true
-		}
-	}
-	return geom.Point{}, false
-}
-
-func (e *Editor) trackOf(p *analysis.Point) *track {
-	t, n := &e.tracks[p.ID], len(e.Stops)
-	if t.current {
-		return t
-	}
-	t.current, t.ends = true, 0
-	t.last, t.next = slices.Grow(t.last[:0], n)[:n], slices.Grow(t.next[:0], n)[:n]
-	at := p.In(e.Start.Values)
-	for i := range e.Stops {
-		t.last[i] = at
-		if place, ok := placeOf(&e.Stops[i], p, at); ok {
-			for ; t.ends <= i; t.ends++ {
-				t.next[t.ends] = place
-			}
-			at = place
-		}
-	}
-	e.Work += n
-	return t
-}
-
-// detour estimates the route that a visit at a place would add, and where it would be made.
-func (t *track) detour(site *analysis.Site, at int) (float64, geom.Point) {
-	if site.Shape == nil {
-		least, best := math.Inf(1), site.Centre
-		for _, part := range site.Parts {
-			if detour, place := t.detour(part, at); detour < least {
-				least, best = detour, place
-			}
-		}
-		return least, best
-	}
-	way := geom.Segment{A: t.last[at], B: t.last[at]}
-	if at < t.ends {
-		way.B = t.next[at]
-	}
-	nearest := way.Nearest(site.Centre)
-	gap := nearest.Distance(site.Centre)
-	if !(gap > site.Radius) {
-		return 0, nearest
-	}
-	place := site.Centre.Lerp(nearest, site.Radius/gap)
-	if at >= t.ends {
-		return gap - site.Radius, place
-	}
-	return way.A.Distance(place) + place.Distance(way.B) - way.A.Distance(way.B), place
 }

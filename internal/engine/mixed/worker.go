@@ -114,6 +114,7 @@ func (w *worker) judge(threshold float64) (float64, *refine.Flaw) {
 func (w *worker) examine(stops refine.Skeleton, threshold float64) verdict {
 	sketch := w.refiner.Sketch(stops)
 	switch {
+	case sketch.Flaw != nil && sketch.Flaw.Slight && sketch.Flaw.Cost < w.best.score: // worth a closer look
 	case sketch.Flaw != nil:
 		return verdict{score: math.Inf(1), flaw: sketch.Flaw}
 	case sketch.Sure:
@@ -125,6 +126,9 @@ func (w *worker) examine(stops refine.Skeleton, threshold float64) verdict {
 	}
 	result := w.refiner.Refine(stops, refine.Rough, threshold)
 	if !result.Found() {
+		if sketch.Flaw != nil {
+			return verdict{score: math.Inf(1), flaw: sketch.Flaw}
+		}
 		if result.Flaw == nil {
 			return verdict{score: threshold, cutOff: true}
 		}
