@@ -60,8 +60,8 @@ type loader struct {
 	constraintFiles []*source.File // by index in Model.Always
 }
 
-// Limits on what takes far more memory in the model than in the text.
-const (
+// Limits on what takes far more memory in the model than in the text. Tests lower them.
+var (
 	maxParts   = 1_000_000
 	maxObjects = 1_000_000
 )

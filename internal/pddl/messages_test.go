@@ -141,8 +141,6 @@ func TestLimits(t *testing.T) {
 		"more corners than the limit of 100000")
 	mustLoad(t, "(define (domain d) (:types "+numbered("t%d ", maxTypes)+"))", problem(""))
 	wantOneError(t, "(define (domain d) (:types "+numbered("t%d ", maxTypes+1)+"))", problem(""), "more types than the limit of 10000")
-	wantOneError(t, domain, "(define (problem p) (:goal (and "+strings.Repeat("()", maxParts+5)+")))", "more parts than the limit of 1000000")
-	wantOneError(t, domain, problem("(:objects "+numbered("o%d ", maxObjects+5)+")"), "more objects than the limit of 1000000")
 	wantOneError(t, domain, problem("(:objects a - (either "+strings.Repeat("object ", maxAlternatives+1)+"))"), "more types than the limit of 100")
 }
 
@@ -173,4 +171,16 @@ func TestEveryParenthesisIsMissed(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestLimitsOnTheModel(t *testing.T) {
+	defer func(parts, objects int) { maxParts, maxObjects = parts, objects }(maxParts, maxObjects)
+	maxParts, maxObjects = 50, 60
+	const domain = "(define (domain d) (:predicates (p)) (:functions (x)))"
+	const tooMany = "more parts than the limit of 50"
+	wantOneError(t, domain, "(define (problem p) (:goal (and "+strings.Repeat("(p)", 99)+")))", tooMany)
+	wantOneError(t, domain, "(define (problem p) (:goal (> (x) (+ "+strings.Repeat("1 ", 99)+"))))", tooMany)
+	wantOneError(t, "(define (domain d) (:predicates (p)) (:action a :effect (and "+strings.Repeat("(p)", 99)+")))",
+		"(define (problem p) (:goal (p)))", tooMany)
+	wantOneError(t, domain, "(define (problem p) (:objects "+numbered("o%d ", 99)+") (:goal (p)))", "more objects than the limit of 60")
 }

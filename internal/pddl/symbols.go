@@ -33,7 +33,7 @@ func (l *loader) declareObject(name *node, types []*objectType) {
 	id, again := l.objects[name.text]
 	if !again {
 		id = ObjectID(len(l.model.Objects))
-		if l.objects[name.text] = id; id == maxObjects {
+		if l.objects[name.text] = id; int(id) == maxObjects {
 			l.errorf(name.place, "there are more objects than the limit of %d", maxObjects)
 		}
 		l.model.Objects = append(l.model.Objects, Object{Name: name.text})
