@@ -14,7 +14,10 @@ import (
 
 // Analysis never changes once made, so goroutines may share it.
 type Analysis struct {
-	Task *task.Task
+	// Task is the Original or a restatement of it, which has fewer plans if it differs.
+	Task, Original *task.Task
+	// Unit, at most 1, is the length on the map of a unit change in a point's coordinate.
+	Unit float64
 	// Start is the initial state after its events.
 	Start   task.State
 	Points  []*Point
@@ -28,6 +31,8 @@ type Analysis struct {
 	Goals []*Operator
 	// Continuous marks the fluents whose values depend on real parameters or on events.
 	Continuous []bool
+	// Allowed bounds each fluent as far as simple constraints do.
+	Allowed []expr.Interval
 	// Scales gives the size of a large change in each fluent, and Length that of a typical leg.
 	Scales []float64
 	Length float64
@@ -63,10 +68,11 @@ func (p *Point) Put(values []float64, at geom.Point) { values[p.X], values[p.Y] 
 // New analyses a task whose initial state, after its events, is start.
 func New(t *task.Task, start task.State) *Analysis {
 	a := &Analysis{
-		Task: t, Start: start, pointOf: make([]*Point, len(t.Fluents)),
+		Original: t, Start: start, pointOf: make([]*Point, len(t.Fluents)),
 		deadly: map[*geom.Shape][]*Hazard{},
 		siteOf: map[*geom.Shape]*Site{}, boxSites: map[geom.Box]*Site{}, discs: map[[3]float64]*Site{},
 	}
+	a.Task, a.Unit = restated(t)
 	a.anything = slices.Repeat([]expr.Interval{expr.Everywhere()}, len(t.Fluents))
 	for i, v := range start.Values {
 		if math.IsNaN(v) {
@@ -74,9 +80,10 @@ func New(t *task.Task, start task.State) *Analysis {
 		}
 		a.probe = append(a.probe, v+irregular(i))
 	}
-	a.eachCondition(a.findPoints)
+	eachCondition(a.Task, a.findPoints)
 	isLeg := a.findLegs()
 	a.findHazards()
+	a.findAllowed()
 	a.findContinuous()
 	a.findOperators(isLeg)
 	a.findScales()
@@ -90,15 +97,15 @@ func irregular(i int) float64 {
 }
 
 // eachCondition visits every conjunction in the task, nested ones included.
-func (a *Analysis) eachCondition(visit func(*task.Condition)) {
+func eachCondition(t *task.Task, visit func(*task.Condition)) {
 	withEffects := func(c *task.Condition, effects []task.Effect) {
 		c.Walk(visit)
 		for i := range effects {
 			effects[i].When.Walk(visit)
 		}
 	}
-	a.Task.Goal.Walk(visit)
-	for _, action := range a.Task.Actions {
+	t.Goal.Walk(visit)
+	for _, action := range t.Actions {
 		for i := range action.Phases {
 			phase := &action.Phases[i]
 			withEffects(&phase.Pre, phase.Effects)
@@ -107,7 +114,7 @@ func (a *Analysis) eachCondition(visit func(*task.Condition)) {
 			}
 		}
 	}
-	for _, e := range slices.Concat(a.Task.Events, a.Task.Forbidden) {
+	for _, e := range slices.Concat(t.Events, t.Forbidden) {
 		withEffects(&e.When, e.Effects)
 	}
 }

@@ -26,6 +26,10 @@ func (a *Analysis) deriveLeg(action *task.Action) *Leg {
 	if !a.keepWhatMatters(leg, &f) || !a.sortConditions(leg, pre, &f) {
 		return nil
 	}
+	// An action that provides facts by arriving somewhere is a visit, and no way to travel.
+	if changesFacts(&action.Pre, action.Effects) && slices.ContainsFunc(a.read(&leg.Leaves, nil), func(f int) bool { return a.pointOf[f] != nil }) {
+		return nil
+	}
 	f = a.withoutDefined(f)
 	for _, candidate := range append(cartesianForms(f), f) {
 		if total, ok := a.overRun(candidate, leg); ok {

@@ -246,6 +246,25 @@ func (u *uses) ruinedBy(e *task.Event) bool {
 	return ruins
 }
 
+func (a *Analysis) findAllowed() {
+	a.Allowed = slices.Clone(a.anything)
+	note := func(c task.Comparison) {
+		if fluent, values, ok := boundIn(c); ok {
+			a.Allowed[fluent] = a.Allowed[fluent].Intersect(values)
+		}
+	}
+	for _, h := range a.Unrouted {
+		if h.Fatal && len(h.When.Comparisons) == 1 && len(h.When.Memberships)+len(h.When.Choices) == 0 {
+			note(h.When.Comparisons[0].Negated())
+		}
+	}
+	if len(a.Legs) == 1 {
+		for _, c := range a.Legs[0].Leaves.Comparisons {
+			note(c)
+		}
+	}
+}
+
 // isDeadly reports whether a condition needs a point to be in an obstacle, under facts that being
 // there destroys or forbids.
 func (a *Analysis) isDeadly(c *task.Condition) bool {

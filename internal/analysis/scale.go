@@ -14,13 +14,20 @@ import (
 func (a *Analysis) findScales() {
 	a.measureMap()
 	a.Scales = make([]float64, len(a.Task.Fluents))
-	a.eachCondition(func(c *task.Condition) {
+	eachCondition(a.Task, func(c *task.Condition) {
 		for _, comparison := range c.Comparisons {
 			if e := comparison.Expr; e.Op == expr.Linear || e.Op == expr.Fluent {
 				a.widenScales(e)
 			}
 		}
 	})
+	for _, action := range a.Task.Actions {
+		for _, e := range action.Effects {
+			for _, u := range e.Updates {
+				u.Amount.Any(a.scaleAngles)
+			}
+		}
+	}
 	for f, v := range a.Start.Values {
 		switch {
 		case a.pointOf[f] != nil && len(a.Sites) > 0:
@@ -72,6 +79,19 @@ func (a *Analysis) scaleLeg(l *Leg) {
 		width := min(l.Action.Params[unknown].High-l.Action.Params[unknown].Low, 10)
 		l.SpareScales = append(l.SpareScales, max(width, 1e-3)*l.SpanScale)
 	}
+}
+
+// scaleAngles measures the fluents within a sine or cosine in radians, whatever their unit.
+func (a *Analysis) scaleAngles(part *expr.Expr) bool {
+	if part.Op == expr.Sin || part.Op == expr.Cos {
+		_, weights, terms := task.Terms(part.Args[0])
+		for i, term := range terms {
+			if term.Op == expr.Fluent {
+				a.Scales[term.Index] = 1 / math.Abs(weights[i])
+			}
+		}
+	}
+	return false
 }
 
 func (a *Analysis) widenScales(e *expr.Expr) {

@@ -129,6 +129,27 @@ func (a *Analysis) unionSite(choice []task.Condition) *Site {
 	return union
 }
 
+// findArrivals returns the visits that an action makes at the end of a move of its own. They only
+// guide the search, since the conditions themselves stay among the rest.
+func (a *Analysis) findArrivals(op *Operator) []Visit {
+	if len(op.Action.Params) == 0 || len(op.Rest.Memberships)+len(op.Rest.Comparisons) == 0 {
+		return nil
+	}
+	f, after := &form{effects: op.Effects, params: make([]*expr.Expr, len(op.Action.Params))}, task.Condition{}
+	for _, m := range op.Pre.Memberships {
+		if m.X, m.Y = a.afterStep(m.X, f), a.afterStep(m.Y, f); m.X != nil && m.Y != nil {
+			after.Memberships = append(after.Memberships, m)
+		}
+	}
+	for _, c := range op.Pre.Comparisons {
+		if c.Expr = a.afterStep(c.Expr, f); c.Expr != nil {
+			after.Comparisons = append(after.Comparisons, c)
+		}
+	}
+	visits, _ := a.findVisits(&after)
+	return visits
+}
+
 // arePlane reports whether some condition treats two fluents as a place, by bounding each on both
 // sides or by measuring a distance in them.
 func (a *Analysis) arePlane(x, y int) bool {
@@ -136,7 +157,7 @@ func (a *Analysis) arePlane(x, y int) bool {
 		return false
 	}
 	found := false
-	a.eachCondition(func(c *task.Condition) {
+	eachCondition(a.Task, func(c *task.Condition) {
 		_, boxed := boxIn(c, x, y)
 		found = found || boxed || slices.ContainsFunc(c.Comparisons, func(comparison task.Comparison) bool {
 			e := comparison.Expr

@@ -67,6 +67,8 @@ type variable struct {
 type constraint struct {
 	term     Term
 	equality bool
+	// defining marks the equation of a cut, which is no part of the problem as it was stated.
+	defining bool
 }
 
 // Reset empties the problem and keeps its memory.
@@ -127,7 +129,7 @@ func (p *Problem) AtLeastZero(t Term) { p.constrain(t, false) }
 func (p *Problem) Zero(t Term) { p.constrain(t, true) }
 
 func (p *Problem) constrain(t Term, equality bool) {
-	c := constraint{t, equality}
+	c := constraint{term: t, equality: equality}
 	switch v := p.Value(t); {
 	case math.IsNaN(v):
 		p.shortfall = math.Inf(1)

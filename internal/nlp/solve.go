@@ -38,6 +38,9 @@ type Summary struct {
 	Iterations int
 	// Violation is the worst violation of a constraint, in its own units.
 	Violation float64
+	// Coarse says that the objective was far steeper at the start than it is large at the end, so
+	// that a new solve from here would be more accurate.
+	Coarse bool
 	// Work is roughly proportional to the time spent, and is the same on every machine.
 	Work int
 }
@@ -64,12 +67,14 @@ func (p *Problem) Solve(ctx context.Context, settings Settings) Summary {
 		summary = s.run(ctx, settings)
 		summary.Iterations += spent
 	}
-	s.smoothing = 0
 	s.evaluate(s.x)
+	smoothed, _ := s.violation()
+	summary.Violation = max(smoothed, s.exactViolation())
+	s.smoothing = 0
 	for t := range p.nodes {
 		s.compute(&p.nodes[t])
 	}
-	summary.Violation, _ = s.violation()
+	summary.Coarse = p.minimising && p.Size(p.objective) > 100*max(math.Abs(p.Value(p.objective)), 1)
 	summary.Work = (summary.Iterations + 2) * (len(p.links) + len(p.supports) + len(s.matrix.entries))
 	return summary
 }
@@ -121,7 +126,10 @@ func (s *solver) run(ctx context.Context, settings Settings) Summary {
 			summary.Status = Infeasible
 			return summary
 		case feasible && s.barrier <= settings.Accuracy:
-			return summary
+			if s.smoothing < 1e-12 || s.exactViolation() <= settings.Feasibility {
+				return summary
+			}
+			s.smoothing /= 50
 		case settled && settings.HasCutoff && s.leastObjective() > settings.Cutoff:
 			summary.Status = CutOff
 			return summary
@@ -166,4 +174,18 @@ func (s *solver) violation() (own, scaled float64) {
 		own, scaled = max(own, v), max(scaled, v*s.limits[i].scale)
 	}
 	return own, scaled
+}
+
+// exactViolation returns the worst violation of a stated constraint when no norm is smoothed.
+func (s *solver) exactViolation() (worst float64) {
+	smoothing := s.smoothing
+	s.smoothing = 0
+	s.evaluate(s.x)
+	for _, k := range s.constraints {
+		if !k.defining {
+			worst = max(worst, k.violation(s.Value(k.term)))
+		}
+	}
+	s.smoothing = smoothing
+	return worst
 }

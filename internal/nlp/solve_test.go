@@ -92,6 +92,10 @@ var knownOptima = []struct {
 	{"a long total under a maximum", func(p *Problem) Term {
 		return p.Apply(expr.Max, discTour(p, 100, 0), discTour(p, 3, 0))
 	}, 1010},
+	{"a cut total with a leg of no length", func(p *Problem) Term {
+		spare := p.Apply(expr.Norm, free(p, 3, 100), free(p, 1, 100))
+		return p.Shorten(p.Add(discTour(p, 6, 0), p.Affine(0, 0.01, spare)))
+	}, 70},
 	{"a chain", func(p *Problem) Term { return carChain(p, 40) }, 40},
 }
 

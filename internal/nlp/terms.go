@@ -248,6 +248,6 @@ func (p *Problem) cut(t Term) Term {
 	stand := p.Variable(n.value, math.Inf(-1), math.Inf(1), max(n.size, 1e-9))
 	p.variables[len(p.variables)-1].after = after
 	gap := node{op: expr.Linear, size: max(n.size, 1e-9)}
-	p.constraints = append(p.constraints, constraint{p.attach(gap, []link{{stand, 1}, {t, -1}}), true})
+	p.constraints = append(p.constraints, constraint{p.attach(gap, []link{{stand, 1}, {t, -1}}), true, true})
 	return stand
 }

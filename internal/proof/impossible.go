@@ -13,6 +13,10 @@ import (
 // Impossible returns the reasons why no sequence of steps reaches the goal, if every way to it
 // needs a region that is walled in or out of range. Otherwise it returns nil.
 func (p *Prover) Impossible() []string {
+	// Where an event has struck at the start, that is the likelier cause, and forward search names it.
+	if !p.isFaithful() || !slices.Equal(p.Start.Facts, p.Task.Init.Facts) {
+		return nil
+	}
 	d := &disproof{Prover: p, verdicts: map[visit]string{}, ranges: map[*analysis.Point][]*supply{}}
 	d.reached = [2][]bool{make([]bool, len(p.Task.Facts)), make([]bool, len(p.Task.Facts))}
 	for f := range p.Task.Facts {

@@ -66,6 +66,9 @@ func New(ctx context.Context, a *analysis.Analysis) *Prover {
 	return p
 }
 
+// isFaithful reports whether the analysis is of the task itself, so that what it lacks is lacking.
+func (p *Prover) isFaithful() bool { return p.Task == p.Original }
+
 // shift returns the change that effects make in a fluent, and false if that depends on a condition.
 func shift(effects []task.Effect, fluent int) (*expr.Expr, bool) {
 	total := expr.Constant(0)
@@ -142,7 +145,7 @@ func moves(effects []task.Effect, point *analysis.Point) bool {
 // costRate returns the least cost of moving a point by one length, or 0 if no part of the cost can
 // be shown to grow with that, or if anything may lower the cost.
 func (p *Prover) costRate(point *analysis.Point) float64 {
-	if !task.IsLinear(p.Task.Cost) {
+	if !p.isFaithful() || !task.IsLinear(p.Task.Cost) {
 		return 0
 	}
 	rate, budget := math.Inf(1), expr.Scale(-1, p.Task.Cost)
@@ -191,7 +194,9 @@ func (p *Prover) isInForce(b *analysis.Barrier) bool {
 	for truth, facts := range [2][]task.Fact{b.Guard.False, b.Guard.True} {
 		for _, f := range facts {
 			if p.provided[truth][f] || slices.ContainsFunc(p.Operators, func(op *analysis.Operator) bool {
-				return visitOf(op, b.Point) != nil && !slices.Contains([2][]task.Fact{op.Pre.False, op.Pre.True}[truth], f)
+				// An event can make its visit in the very step that destroys the guard.
+				return slices.ContainsFunc(op.Visits, func(v analysis.Visit) bool { return v.Point == b.Point }) &&
+					(op.Event != nil || !slices.Contains([2][]task.Fact{op.Pre.False, op.Pre.True}[truth], f))
 			}) || slices.ContainsFunc(p.Legs, func(leg *analysis.Leg) bool {
 				pre := &leg.Action.Pre
 				return len(pre.Memberships) > 0 && !slices.Contains([2][]task.Fact{pre.False, pre.True}[truth], f)
@@ -205,7 +210,7 @@ func (p *Prover) isInForce(b *analysis.Barrier) bool {
 
 func visitOf(op *analysis.Operator, point *analysis.Point) *analysis.Site {
 	for _, visit := range op.Visits {
-		if visit.Point == point {
+		if visit.Point == point && !slices.Contains(op.Writes, point.X) && !slices.Contains(op.Writes, point.Y) {
 			return visit.Site
 		}
 	}

@@ -103,6 +103,12 @@ func TestImpossible(t *testing.T) {
 		{"walled in, with a gate", world{regions: ring, more: "(:action unlock :parameters () :effect (open))"}, ""},
 		{"walled in, but a wreck can look", world{regions: ring, look: "(and)"}, ""},
 		{"walled in, but another zone will do", world{regions: ring + "(b (circle 5 0 1))", goal: "(or (seen a) (seen b))"}, ""},
+		{"walled in, but seen in the crash", world{regions: ring, more: "(:event glimpse :parameters () :precondition (and (whole) (not (open)) (inside ((x) (y)) a)) :effect (seen a))"}, ""},
+		{
+			"recharged in passing",
+			world{move: powered, regions: line, init: "(= (charge) 44)", more: "(:event induce :parameters () :precondition (inside ((x) (y)) pad) :effect (assign (charge) 20))"},
+			"",
+		},
 		{"out of range", world{move: powered, regions: line, init: "(= (charge) 50)"}, "a is out of range by at least 5:"},
 		{"out of range by the wall", world{move: powered, init: "(= (charge) 44)"}, "a is out of range"},
 		{"just in range", world{move: powered, regions: line, init: "(= (charge) 60)"}, ""},

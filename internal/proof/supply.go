@@ -132,7 +132,8 @@ func (d *disproof) supplyOf(point *analysis.Point, fluent int) *supply {
 		}
 		by, sure := shift(c.effects, fluent)
 		regions := d.regionsIn(c.pre, point)
-		if !sure || len(regions) == 0 || moves(c.effects, point) {
+		// An event refills at the end of the move that passed its region, which may be far from it.
+		if !sure || c.action == nil || len(regions) == 0 || moves(c.effects, point) {
 			return nil
 		}
 		refills = append(refills, source{regions[0], expr.Sum(by, expr.FluentAt(fluent)).Range(d.anything, c.params()).High})

@@ -158,7 +158,7 @@ func (m *model) locate(c task.Membership, params []nlp.Term) {
 	switch {
 	case m.IsConstant(x) && m.IsConstant(y) && c.Holds(m.now.Values, m.valuesOf(params)):
 	case c.Outside:
-		m.outside(x, y, c.Shape, 2*analysis.StrictMargin)
+		m.outside(x, y, c.Shape, c.Shape.Box(), 2*analysis.StrictMargin)
 	default:
 		// The margin covers the optimiser's own tolerance, so that the language's goes unspent.
 		m.inside(x, y, c.Shape, m.placeOf(x, y), 2e-8+2e-15*m.Magnitude)
@@ -245,8 +245,8 @@ func (m *model) distance(x, y nlp.Term, to geom.Point) nlp.Term {
 	return m.Apply(expr.Norm, m.Affine(-to.X, 1, x), m.Affine(-to.Y, 1, y))
 }
 
-// outside keeps a point off a shape, on the side where the witness is.
-func (m *model) outside(x, y nlp.Term, shape *geom.Shape, margin float64) {
+// outside keeps a point off the parts of a shape that meet a box, on the side where the witness is.
+func (m *model) outside(x, y nlp.Term, shape *geom.Shape, near geom.Box, margin float64) {
 	if shape.IsDisc() {
 		m.atLeastZero(m.Affine(-shape.Radius-margin, 1, m.distance(x, y, shape.Centre)))
 		return
@@ -257,8 +257,8 @@ func (m *model) outside(x, y nlp.Term, shape *geom.Shape, margin float64) {
 		at = edge.Add(edge.Sub(at).Unit().Scale(margin))
 	}
 	for _, part := range shape.ConvexParts() {
-		edge, distance := separation(at, part)
-		if a, b := part[edge], part[(edge+1)%len(part)]; distance < 2*m.Length && a != b {
+		edge, _ := separation(at, part)
+		if a, b := part[edge], part[(edge+1)%len(part)]; a != b && near.Meets(geom.BoxOf(part...)) {
 			m.atLeastZero(m.side(x, y, a, b, margin))
 		}
 	}

@@ -70,6 +70,7 @@ func (r *Refiner) optimise(settings nlp.Settings) nlp.Summary {
 	summary := m.Solve(r.ctx, settings)
 	r.Work += summary.Work + 300
 	m.readBack()
+	m.unsettled = m.unsettled || summary.Coarse
 	return summary
 }
 

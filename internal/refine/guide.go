@@ -8,6 +8,7 @@ import (
 	"github.com/mxplan/mxplan/internal/expr"
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/route"
+	"github.com/mxplan/mxplan/internal/task"
 )
 
 // guide is a place that a point should be near after a steering step. The first solve follows the
@@ -28,20 +29,35 @@ func (r *Refiner) findGuides(guides []guide) []guide {
 	}
 	for _, p := range r.Points {
 		var steps []int
+		var turn *analysis.Operator
 		from, berth := p.In(r.Start.Values), uint8(0)
 		r.state.CopyFrom(r.Start)
 		for i := range r.skeleton {
 			stop := &r.skeleton[i]
 			if at := slices.IndexFunc(stop.Op.Visits, func(v analysis.Visit) bool { return v.Point == p }); at >= 0 {
 				to := stop.Op.Visits[at].Site.Nearest(from)
-				if berth > 0 && len(p.Barriers) > 0 {
-					guides = spread(guides, p, steps, r.wideRoute(p, from, to, berth))
-				} else if at == 0 && stop.Placed && stop.Op.Visits[0].Site.Contains(stop.Place, 1e-6) {
+				if at == 0 && stop.Placed && stop.Op.Visits[0].Site.Contains(stop.Place, 1e-6) {
 					to = stop.Place
+				}
+				if berth > 0 {
+					guides = spread(guides, p, steps, r.wideRoute(p, r.state.Facts, from, to, berth))
+				} else if len(steps) > 0 {
+					// A stretch that is solved keeps its course while its neighbours find theirs.
+					for _, step := range steps {
+						if s := &r.skeleton[step]; s.Solved && s.Placed {
+							guides = append(guides, guide{step, p, s.Place})
+						}
+					}
 				}
 				from, steps, berth = to, nil, 0
 			}
 			if stop.Op.Leg == nil && writes(stop.Op.Writes, p) {
+				// Where several actions take turns, as one for each axis, only a whole turn is guided.
+				if len(steps) > 0 && turn != stop.Op {
+					steps = steps[:len(steps)-1]
+				} else {
+					turn = stop.Op
+				}
 				if steps = append(steps, i); !stop.Solved {
 					berth = stop.Berth
 				}
@@ -58,42 +74,67 @@ type berthKey struct {
 	berth   uint8
 }
 
+// Way returns a route for a point, with its ends, among the obstacles that some facts put up. It
+// is straight if there is none.
+func (r *Refiner) Way(p *analysis.Point, facts task.FactSet, from, to geom.Point) []geom.Point {
+	if way := r.wideRoute(p, facts, from, to, 2); way != nil {
+		return way
+	}
+	return []geom.Point{from, to}
+}
+
 // wideRoute returns a route with its ends, at the widest berth up to the given one that has any.
-func (r *Refiner) wideRoute(p *analysis.Point, from, to geom.Point, berth uint8) []geom.Point {
-	t := r.atlas.terrainFor(&analysis.Leg{ID: len(r.Legs)}, []*analysis.Point{p}, r.state.Facts, nil)
+func (r *Refiner) wideRoute(p *analysis.Point, facts task.FactSet, from, to geom.Point, berth uint8) []geom.Point {
+	t := r.atlas.terrainFor(&analysis.Leg{ID: len(r.Legs)}, []*analysis.Point{p}, facts, nil)
 	for ; berth > 0; berth-- {
 		key := berthKey{t, berth}
+		width := max(r.clearance, 1e-3*r.Length*math.Pow(5, float64(berth)))
 		if r.wide[key] == nil {
-			width := max(r.clearance, 1e-3*r.Length*math.Pow(5, float64(berth)))
 			r.wide[key] = route.NewMap(t.obstacles, t.fences, width).NewRouter(r.ctx, nil)
 		}
-		r.Work += 2000
+		r.Work += 500
 		if corners, _, ok := r.wide[key].Shortest(from, to); ok {
-			return slices.Concat([]geom.Point{from}, corners, []geom.Point{to})
+			return simplified(slices.Concat([]geom.Point{from}, corners, []geom.Point{to}), width/2)
 		}
 	}
 	return nil
 }
 
-// spread shares a path among steps. A step's guide is drawn to any corner within its share, so
-// that the steps cut no corners.
-func spread(guides []guide, p *analysis.Point, steps []int, path []geom.Point) []guide {
-	along := []float64{0}
-	for i := 1; i < len(path); i++ {
-		along = append(along, along[i-1]+path[i].Distance(path[i-1]))
+// simplified drops the corners that lie within a tolerance of the way between those kept.
+func simplified(path []geom.Point, tolerance float64) []geom.Point {
+	chord, worst, most := geom.Segment{A: path[0], B: path[len(path)-1]}, 0, tolerance*tolerance
+	for i := 1; i < len(path)-1; i++ {
+		if gap := chord.SquaredDistance(path[i]); gap > most {
+			worst, most = i, gap
+		}
 	}
-	stride := along[len(along)-1] / float64(len(steps))
-	for i := 0; i < len(steps) && stride > 0; i++ {
-		reached := stride * float64(i+1)
-		next, _ := slices.BinarySearch(along, reached)
-		next = min(max(next, 1), len(path)-1)
-		at := path[next-1].Lerp(path[next], (reached-along[next-1])/(along[next]-along[next-1]))
-		if behind, ahead := reached-along[next-1], along[next]-reached; min(behind, ahead) < stride/2 && i+1 < len(steps) {
-			if at = path[next]; behind < ahead {
-				at = path[next-1]
+	if worst == 0 {
+		return []geom.Point{chord.A, chord.B}
+	}
+	return append(simplified(path[:worst+1], tolerance), simplified(path[worst:], tolerance)[1:]...)
+}
+
+// spread shares a path among steps, so that each corner ends one if there are enough, and the
+// longest stride is as short as can be.
+func spread(guides []guide, p *analysis.Point, steps []int, path []geom.Point) []guide {
+	if len(path) < 2 || len(steps) < len(path)-1 {
+		return guides
+	}
+	shares := slices.Repeat([]float64{1}, len(path)-1)
+	stride := func(piece int) float64 { return path[piece].Distance(path[piece+1]) / shares[piece] }
+	for range len(steps) - len(shares) {
+		longest := 0
+		for piece := range shares {
+			if stride(piece) > stride(longest) {
+				longest = piece
 			}
 		}
-		guides = append(guides, guide{steps[i], p, at})
+		shares[longest]++
+	}
+	for piece, share := range shares {
+		for taken := 1.0; taken <= share; taken++ {
+			guides, steps = append(guides, guide{steps[0], p, path[piece].Lerp(path[piece+1], taken/share)}), steps[1:]
+		}
 	}
 	return guides
 }

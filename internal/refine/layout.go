@@ -139,19 +139,24 @@ func (r *Refiner) movedBy(leg *analysis.Leg, points []*analysis.Point) []*analys
 	return points
 }
 
-// Passable lists the barriers that could be crossed and that are in the way of a stop's approach,
-// or were crossed by it, when the skeleton was last sketched or refined.
-func (r *Refiner) Passable(stop int) []*analysis.Barrier {
-	found := slices.Clone(r.skeleton[stop].Through)
+// InTheWay lists the barriers that could be crossed or removed, and that lengthened a stop's
+// approach when the skeleton was last sketched: those on the route that ignores them all, and
+// those that the route taken touches.
+func (r *Refiner) InTheWay(stop int) (found []*analysis.Barrier) {
 	for i := range r.runs {
 		run := &r.runs[i]
-		if run.stop != stop || run.terrain == nil {
+		if run.stop != stop || !run.placed {
 			continue
 		}
-		corners, _, _ := run.terrain.router.Shortest(run.from, run.to)
+		open := r.atlas.terrainOf(run.leg, slices.DeleteFunc(slices.Clone(run.terrain.barriers), yields))
+		path := slices.Concat([]geom.Point{run.from}, open.cornersBetween(run.from, run.to), []geom.Point{run.to})
+		corners := run.terrain.cornersBetween(run.from, run.to)
 		for _, b := range run.terrain.barriers {
-			touches := func(corner geom.Point) bool { return meets(b, corner, corner, 3*r.clearance+1e-3*r.Length) }
-			if b.Passable && (meets(b, run.from, run.to, r.clearance) || slices.ContainsFunc(corners, touches)) {
+			hinders := slices.ContainsFunc(corners, func(at geom.Point) bool { return meets(b, at, at, 3*r.clearance+1e-3*r.Length) })
+			for j := 1; j < len(path) && !hinders; j++ {
+				hinders = meets(b, path[j-1], path[j], r.clearance)
+			}
+			if hinders && yields(b) {
 				found = append(found, b)
 			}
 		}

@@ -18,24 +18,32 @@ func (r *Refiner) realise() (steps []task.Step, cost float64) {
 	next := 0
 	for i := range r.skeleton {
 		stop, ok := &r.skeleton[i], true
-		r.model.failedAt = i
+		r.model.failedAt, stop.levels = i, nil
 		for ; next < len(r.runs) && r.runs[next].stop == i; next++ {
 			for j := range r.runs[next].knots {
 				if k := &r.runs[next].knots[j]; !k.idle && ok {
 					steps, ok = r.writePiece(&r.runs[next], k, steps)
 				}
 			}
+			if leg := r.runs[next].leg; leg.Point == nil {
+				for _, aim := range leg.Aims {
+					stop.levels = append(stop.levels, level{aim.Fluent, r.state.Values[aim.Fluent]})
+				}
+			}
 		}
 		switch op := stop.Op; {
 		case !ok:
 		case op.IsGoal():
-			ok = r.Task.Goal.Holds(r.state, nil)
+			ok = r.Original.Goal.Holds(r.state, nil)
 		case op.Action != nil && op.Leg == nil:
 			params := slices.Clone(stop.Start())
 			for j := range params {
 				params[j] = op.Action.Params[j].Clamp(params[j])
 			}
 			steps, ok = r.take(steps, task.Step{Action: op.Action, Params: params})
+			stop.Still = ok && op.Steers && !slices.ContainsFunc(op.Writes, func(f int) bool {
+				return r.IsGuarded(f) && !(math.Abs(r.state.Values[f]-r.next.Values[f]) < 1e-3*r.Scales[f])
+			})
 		}
 		if !ok {
 			return nil, math.Inf(1)
@@ -61,6 +69,7 @@ func (r *Refiner) finalCost() float64 {
 
 func (r *Refiner) take(steps []task.Step, step task.Step) ([]task.Step, bool) {
 	r.Work += 30
+	step.Action = r.Original.Actions[step.Action.ID]
 	if len(steps) >= MaxSteps || !r.sim.Apply(r.state, step, &r.next) {
 		return steps, false
 	}
@@ -163,7 +172,7 @@ func (r *Refiner) Replay(steps []task.Step) float64 {
 		r.state, r.next = r.next, r.state
 	}
 	r.Work += 30 * len(steps)
-	if cost := r.Task.Cost.Eval(r.state.Values, nil); r.Task.Goal.Holds(r.state, nil) && !math.IsNaN(cost) {
+	if cost := r.Task.Cost.Eval(r.state.Values, nil); r.Original.Goal.Holds(r.state, nil) && !math.IsNaN(cost) {
 		return cost
 	}
 	return math.Inf(1)

@@ -26,7 +26,7 @@ type Stop struct {
 	Op *analysis.Operator
 	// Params start the optimiser, in place of the operator's own.
 	Params []float64
-	// Place is where the operator's first visit was last made, if Placed.
+	// Place is where the operator's first visit was last made, or where its move ended, if Placed.
 	Place  geom.Point
 	Placed bool
 	// Solved says that Params come from a plan, so that the side on which it passes each obstacle
@@ -35,10 +35,23 @@ type Stop struct {
 	// Berth, if not 0, has an unsolved steering step start on the shortest
 	// route that gives obstacles a berth. Higher values are wider.
 	Berth uint8
+	// levels holds where the approach last left the amounts that its legs aim at, such as a heading.
+	levels []level
+	// Steered says that the steps before the stop were laid out to bring its point from the site
+	// Origin, or from the start if that is nil.
+	Steered bool
+	Origin  *analysis.Site
+	// Still says that a steering step did all but nothing in the last plan.
+	Still bool
 	// Idle has a bit for each leg of the operator's approach that is left out.
 	Idle uint32
 	// Through lists the barriers that the approach may cross.
 	Through []*analysis.Barrier
+}
+
+type level struct {
+	fluent int
+	value  float64
 }
 
 // Start returns the parameters from which the optimiser starts.
@@ -85,8 +98,9 @@ type Refiner struct {
 
 // New returns a refiner whose plans keep a clearance from obstacles, or just enough to be valid.
 func New(ctx context.Context, a *analysis.Analysis, clearance float64) *Refiner {
-	r := &Refiner{Analysis: a, ctx: ctx, sim: a.Task.NewSimulator(), wide: map[berthKey]*route.Router{}}
-	r.clearance = max(clearance, 1e-5+1e-13*a.Magnitude)
+	r := &Refiner{Analysis: a, ctx: ctx, sim: a.Original.NewSimulator(), wide: map[berthKey]*route.Router{}}
+	r.clearance = max(clearance, 1e-5) / a.Unit
+	r.clearance = max(r.clearance, 1e-5+1e-13*a.Magnitude)
 	r.atlas = newAtlas(r)
 	r.model.Refiner = r
 	return r
@@ -123,7 +137,7 @@ func (r *Refiner) Refine(s Skeleton, care Care, cutoff float64) Result {
 		settings.Accuracy = 1e-4
 	}
 	best := r.descend(settings)
-	if !best.Found() && sketch.Sure && (best.Flaw != nil || r.ctx.Err() != nil) {
+	if sketch.Sure && sketch.Cost < min(cutoff, best.Cost-1e-3*math.Abs(sketch.Cost)) {
 		// The sketch's own points make a plan, whatever befell the optimiser.
 		if r.Sketch(s); r.seed() == nil {
 			r.keepBetter(&best)

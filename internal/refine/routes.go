@@ -26,6 +26,13 @@ func (r *Refiner) seed() *Flaw {
 		run.knots = []knot{newKnot(run.leg)}
 		if run.placed {
 			run.knots[0] = knotAt(run.leg, run.to)
+			// The optimiser would not notice carrying the end through an obstacle within its site.
+			run.keepOut = slices.Clone(run.terrain.intruding(run.site))
+			for _, shape := range r.nextTerrain(i).intruding(run.site) {
+				if !slices.Contains(run.keepOut, shape) && r.nextTerrain(i).space.Free(run.to) {
+					run.keepOut = append(run.keepOut, shape)
+				}
+			}
 			if _, flaw := r.route(run); flaw != nil {
 				return flaw
 			}
@@ -117,7 +124,7 @@ func (r *Refiner) reroute() (changed bool, flaw *Flaw) {
 	moved := map[geom.Point]geom.Point{}
 	for i := range r.runs {
 		run := &r.runs[i]
-		if run.terrain == nil || run.loose || len(run.terrain.barriers) == 0 && len(r.skeleton[run.stop].Through) == 0 {
+		if run.terrain == nil || run.loose || len(run.terrain.barriers)+len(r.nextTerrain(i).barriers) == 0 && len(r.skeleton[run.stop].Through) == 0 {
 			continue
 		}
 		for strayed, mended := range moved {
@@ -126,8 +133,12 @@ func (r *Refiner) reroute() (changed bool, flaw *Flaw) {
 			}
 		}
 		end := &run.knots[len(run.knots)-1]
-		if at := end.place(); at != run.from && !run.terrain.space.Free(at) {
-			r.fenceIn(run, at)
+		at, hindrance := end.place(), run.terrain
+		if next := r.nextTerrain(i); next != hindrance && hindrance.space.Free(at) {
+			hindrance = next // the stop may put up an obstacle where the point stands
+		}
+		if at != run.from && !hindrance.space.Free(at) {
+			r.fenceIn(run, hindrance, at)
 			end.levels[0], end.levels[1], moved[at], changed = run.to.X, run.to.Y, run.to, true
 		} else {
 			run.to = at
@@ -144,10 +155,19 @@ func (r *Refiner) reroute() (changed bool, flaw *Flaw) {
 	return changed, nil
 }
 
+// nextTerrain returns the terrain in which a run's point next moves, or the run's own.
+func (r *Refiner) nextTerrain(at int) *terrain {
+	for _, next := range r.runs[at+1:] {
+		if next.leg.Point == r.runs[at].leg.Point {
+			return next.terrain
+		}
+	}
+	return r.runs[at].terrain
+}
+
 // fenceIn notes what the end of a run has strayed into, and picks a free end to start again from.
-func (r *Refiner) fenceIn(run *run, strayed geom.Point) {
-	t := run.terrain
-	run.keepIn = len(t.fences) > 0
+func (r *Refiner) fenceIn(run *run, t *terrain, strayed geom.Point) {
+	run.keepIn = len(run.terrain.fences) > 0
 	for _, shape := range t.obstacles {
 		if shape.Contains(strayed, 2*r.clearance) && !slices.Contains(run.keepOut, shape) {
 			run.keepOut = append(run.keepOut, shape)

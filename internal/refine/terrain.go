@@ -20,6 +20,7 @@ type terrain struct {
 	router    *route.Router
 	ports     map[*samples][]*route.Port
 	tables    map[[2]*samples][]float64
+	intruders map[*analysis.Site][]*geom.Shape
 	corners   map[[2]geom.Point][]geom.Point
 }
 
@@ -79,7 +80,7 @@ func (a *atlas) terrainOf(leg *analysis.Leg, barriers []*analysis.Barrier) *terr
 		clear(a.terrains)
 		a.alike, a.stored = nil, 0
 	}
-	t := &terrain{barriers: slices.Clone(barriers), symmetric: leg.Gauge == nil}
+	t := &terrain{barriers: slices.Clone(barriers), symmetric: leg.Gauge == nil, intruders: map[*analysis.Site][]*geom.Shape{}}
 	seen := map[*geom.Shape]bool{}
 	for _, b := range barriers {
 		t.fences = append(t.fences, b.Fences...)
@@ -105,71 +106,6 @@ func (a *atlas) terrainOf(leg *analysis.Leg, barriers []*analysis.Barrier) *terr
 	t.router = t.space.NewRouter(a.refiner.ctx, leg.Gauge)
 	t.ports, t.tables, t.corners = map[*samples][]*route.Port{}, map[[2]*samples][]float64{}, map[[2]geom.Point][]geom.Point{}
 	return t
-}
-
-// samplesOf returns points along a site's edge, since a route that enters a site crosses that.
-// Starts and other sites' samples that lie within are added, so that a route may stay put.
-func (a *atlas) samplesOf(site *analysis.Site, t *terrain) *samples {
-	if s := a.sites[site.ID]; s != nil {
-		return s
-	}
-	if site.Shape == nil {
-		a.sites[site.ID] = &samples{}
-		for _, part := range site.Parts {
-			a.sites[site.ID].points = append(a.sites[site.ID].points, a.samplesOf(part, t).points...)
-		}
-		return a.sites[site.ID]
-	}
-	own := a.outline(site, 1)
-	if !slices.ContainsFunc(own, t.space.Free) {
-		own = thinned(slices.DeleteFunc(a.outline(site, 32), func(p geom.Point) bool { return !t.space.Free(p) }), len(own))
-	}
-	var shared []geom.Point
-	for _, other := range a.refiner.Sites {
-		if other != site && other.Shape != nil && other.Box.Meets(site.Box) {
-			shared = append(shared, a.outline(other, 1)...)
-		}
-	}
-	outside := func(p geom.Point) bool { return !site.Shape.Contains(p, 0) }
-	s := &samples{slices.Concat(own, thinned(slices.DeleteFunc(shared, outside), len(own)))}
-	for _, start := range a.starts {
-		if site.Shape.Contains(start.points[0], 1e-9) {
-			s.points = append(s.points, start.points[0])
-		}
-	}
-	if len(s.points) == 0 {
-		s.points = a.outline(site, 1)
-	}
-	a.sites[site.ID] = s
-	return s
-}
-
-func (a *atlas) outline(site *analysis.Site, density int) []geom.Point {
-	if density == 1 && a.outlines[site.ID] != nil {
-		return a.outlines[site.ID]
-	}
-	count := density * max(8, min(20, 600/len(a.sites)))
-	perimeter := 2 * math.Pi * site.Shape.Radius
-	for _, edge := range site.Shape.Edges() {
-		perimeter += edge.A.Distance(edge.B)
-	}
-	points := slices.Compact(thinned(site.Shape.Outline(perimeter/float64(count)), count*3/2))
-	if density == 1 {
-		a.outlines[site.ID] = points
-	}
-	return points
-}
-
-// thinned returns at most limit of the points, evenly spread through the list.
-func thinned(points []geom.Point, limit int) []geom.Point {
-	if len(points) <= limit {
-		return points
-	}
-	kept := make([]geom.Point, limit)
-	for i := range kept {
-		kept[i] = points[i*len(points)/limit]
-	}
-	return kept
 }
 
 func (t *terrain) portsOf(s *samples) []*route.Port {
@@ -231,10 +167,11 @@ func (t *terrain) cornersBetween(from, to geom.Point) []geom.Point {
 	return corners
 }
 
+func yields(b *analysis.Barrier) bool { return b.Removable || b.Passable }
+
 // blocker returns the first barrier that could be removed or crossed on the way that would be
 // taken without all such, or nil if even that way does not exist.
 func (a *atlas) blocker(leg *analysis.Leg, t *terrain, from geom.Point, targets []geom.Point) *analysis.Barrier {
-	yields := func(b *analysis.Barrier) bool { return b.Removable || b.Passable }
 	if !slices.ContainsFunc(t.barriers, yields) {
 		return nil
 	}

@@ -18,8 +18,9 @@ type Editor struct {
 	// Work counts effort in the units of refine.Refiner.Work.
 	Work int
 
-	ctx    context.Context
-	random *rand.Rand
+	ctx       context.Context
+	random    *rand.Rand
+	wayfinder Wayfinder
 	// fresh marks the stops that this edit put in or moved, which the repair must not drop.
 	fresh []bool
 	// loaded is the length of the skeleton before the edit.
@@ -45,9 +46,9 @@ type Editor struct {
 }
 
 // NewEditor returns an editor that draws on the given source of chance.
-func NewEditor(ctx context.Context, x *Index, random *rand.Rand) *Editor {
+func NewEditor(ctx context.Context, x *Index, random *rand.Rand, wayfinder Wayfinder) *Editor {
 	return &Editor{
-		Index: x, ctx: ctx, random: random, shunned: map[*analysis.Operator]float64{},
+		Index: x, ctx: ctx, random: random, wayfinder: wayfinder, shunned: map[*analysis.Operator]float64{},
 		tracks: make([]track, len(x.Points)), needed: make(literalSet, len(x.providers)/64+1),
 	}
 }

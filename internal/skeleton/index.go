@@ -52,9 +52,13 @@ type Index struct {
 	// Both are in lengths of route, as detours are.
 	price, toll []float64
 	// sharers holds a leg for each point, if the cost is no mere sum over them.
-	sharers  []*analysis.Leg
-	steers   bool
-	passable bool
+	sharers []*analysis.Leg
+	// movers holds, by point, the steering steps that move it, unless a leg does.
+	movers    [][]*analysis.Operator
+	steers    bool
+	shortCuts bool
+	// bends says that a leg may need corners which no router finds.
+	bends bool
 	// optional says that some leg has a cost for being used at all.
 	optional bool
 }
@@ -66,6 +70,9 @@ func NewIndex(a *analysis.Analysis) *Index {
 		isNeeded: make([]bool, 2*len(a.Task.Facts)),
 		writers:  make([][]*analysis.Operator, len(a.Task.Fluents)),
 	}
+	x.bends = slices.ContainsFunc(a.Unrouted, func(h *analysis.Hazard) bool {
+		return !h.Welcome && slices.ContainsFunc(h.Reads, func(f int) bool { return a.PointOf(f) != nil })
+	})
 	for _, op := range a.Operators {
 		needs, gives := literals(op.Pre.True, op.Pre.False), literals(op.Add, op.Delete)
 		x.needs, x.gives = append(x.needs, needs), append(x.gives, gives)
@@ -85,7 +92,7 @@ func NewIndex(a *analysis.Analysis) *Index {
 			}
 		}
 		if op.Alters || op.Gainful || !op.Plain || slices.ContainsFunc(op.Writes, a.IsGuarded) {
-			if !op.IsGoal() && (op.Leg == nil || !op.Leg.Implicit || len(a.Legs) > len(a.Points)) {
+			if !op.IsGoal() && (op.Leg == nil || !op.Leg.Implicit || x.bends || len(a.Legs) > len(a.Points)) {
 				x.tempting = append(x.tempting, op)
 			}
 		}
@@ -93,12 +100,20 @@ func NewIndex(a *analysis.Analysis) *Index {
 		x.optional = x.optional || op.Leg != nil && op.Leg.Counted
 	}
 	for _, p := range a.Points {
-		x.passable = x.passable || slices.ContainsFunc(p.Barriers, func(b *analysis.Barrier) bool { return b.Passable })
+		x.shortCuts = x.shortCuts || slices.ContainsFunc(p.Barriers, func(b *analysis.Barrier) bool { return b.Passable || b.Removable })
 	}
 	for _, leg := range a.Legs {
 		if leg.Direct && !task.IsLinear(a.Task.Cost) && !slices.ContainsFunc(x.sharers, func(l *analysis.Leg) bool { return l.Point == leg.Point }) {
 			x.sharers = append(x.sharers, leg)
 		}
+	}
+	for _, p := range a.Points {
+		movers := slices.DeleteFunc(slices.Concat(x.writers[p.X], x.writers[p.Y]), func(op *analysis.Operator) bool { return !op.Steers })
+		if slices.ContainsFunc(slices.Concat(x.writers[p.X], x.writers[p.Y]), func(op *analysis.Operator) bool { return op.Leg != nil }) {
+			movers = nil
+		}
+		slices.SortFunc(movers, func(op, other *analysis.Operator) int { return op.ID - other.ID })
+		x.movers = append(x.movers, slices.Compact(movers))
 	}
 	x.findPrices()
 	x.findTolls()

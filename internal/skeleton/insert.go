@@ -40,6 +40,8 @@ func (e *Editor) insertBest(candidates []*analysis.Operator, from, to int) int {
 	if place >= 0 {
 		if best.Placed {
 			best.Place = best.Op.Visits[0].Site.Nearest(best.Place)
+		} else if leg := best.Op.Leg; leg != nil && leg.Point != nil && e.bends {
+			best.Place, best.Placed = e.anywhereAlong(e.trackOf(leg.Point), place), true
 		}
 		e.insert(place, best)
 	}

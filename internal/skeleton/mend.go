@@ -40,6 +40,7 @@ func (e *Editor) mend(repairs int) bool {
 		}
 	}
 	e.prune()
+	e.resteer()
 	return true
 }
 
@@ -179,7 +180,7 @@ func (e *Editor) prune() {
 		useful := at == last || op.Gainful || op.Steers || len(op.Effects) > 1 || slices.ContainsFunc(op.Writes, e.IsGuarded)
 		if op.Leg != nil && op.Leg.Implicit {
 			next := &e.Stops[at+1]
-			useful = next.Idle != 0 || len(next.Op.Approach) != 1 && !next.Op.Alters || !slices.Contains(next.Op.Approach, op.Leg)
+			useful = e.bends || next.Idle != 0 || len(next.Op.Approach) != 1 && !next.Op.Alters || !slices.Contains(next.Op.Approach, op.Leg)
 		}
 		for _, l := range e.gives[op.ID] {
 			useful = useful || !l.in(facts) && (op.Alters || wanted.has(l))

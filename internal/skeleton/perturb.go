@@ -55,7 +55,7 @@ func (e *Editor) Without(at int) bool {
 
 // change makes one random change, if the kind that it draws applies.
 func (e *Editor) change() bool {
-	if e.steers && e.chance(0.6) && e.changeControls() {
+	if e.steers && e.chance(0.4) && e.changeControls() {
 		return true
 	}
 	if e.optional && e.chance(0.4) {
@@ -280,23 +280,33 @@ func (e *Editor) changeApproach() bool {
 	return true
 }
 
-// HasPassable reports whether some barrier can be crossed.
-func (x *Index) HasPassable() bool { return x.passable }
+// HasShortCuts reports whether some barrier can be crossed or removed.
+func (x *Index) HasShortCuts() bool { return x.shortCuts }
 
-// Toggle lets a stop's approach cross each of some barriers that it avoids, and avoid those that
-// it may cross.
-func (e *Editor) Toggle(at int, barriers []*analysis.Barrier) {
-	through := slices.Clone(e.Stops[at].Through)
-	for range e.few(len(barriers)) {
-		b := pick(e, barriers)
-		if i := slices.Index(through, b); i >= 0 {
-			through = slices.Delete(through, i, i+1)
-		} else {
-			through = append(through, b)
+// CutShort lets a stop's approach past all or some of the barriers in its way, and may have it go
+// round one that it crosses.
+func (e *Editor) CutShort(at int, barriers []*analysis.Barrier) bool {
+	stop := &e.Stops[at]
+	if len(stop.Through) > 0 && (len(barriers) == 0 || e.chance(0.5)) {
+		i := e.random.IntN(len(stop.Through))
+		stop.Through = slices.Delete(slices.Clone(stop.Through), i, i+1)
+		if e.chance(0.7) {
+			return true
 		}
 	}
-	slices.SortFunc(through, func(a, b *analysis.Barrier) int { return a.ID - b.ID })
-	e.Stops[at].Through = through
+	e.noise, e.dropping = e.Length*pick(e, []float64{0, 0.1}), 0
+	e.random.Shuffle(len(barriers), func(i, j int) { barriers[i], barriers[j] = barriers[j], barriers[i] })
+	if len(barriers) > 1 && e.chance(0.6) {
+		barriers = barriers[:e.few(len(barriers))]
+	}
+	for _, b := range barriers {
+		before := len(e.Stops)
+		if !e.passBlocker(b, at) {
+			return false
+		}
+		at += len(e.Stops) - before
+	}
+	return e.mend(e.allowance() + 3*len(barriers))
 }
 
 // changeControls shortens, lengthens or restarts a run of steering steps.
@@ -320,6 +330,7 @@ func (e *Editor) changeControls() bool {
 			at = from + e.random.IntN(to-from)
 			e.insert(at, e.Stops[at])
 		}
+	case draw < 7 && e.chance(0.4) && e.unsteer(at):
 	case draw < 7:
 		e.scramble(from, to, e.random.Float64())
 	case draw < 9:

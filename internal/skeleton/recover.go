@@ -16,7 +16,7 @@ func (e *Editor) Recover(steps []task.Step) bool {
 		byAction[op.Action], byEvent[op.Event] = append(byAction[op.Action], op), append(byEvent[op.Event], op)
 	}
 	var stops refine.Skeleton
-	state, next, sim := e.Start.Clone(), task.State{}, e.Task.NewSimulator()
+	state, next, sim := e.Start.Clone(), task.State{}, e.Original.NewSimulator()
 	add := func(variants []*analysis.Operator, params []float64) {
 		// Later variants are the narrower ones, which promise more.
 		for _, op := range slices.Backward(variants) {
@@ -34,12 +34,12 @@ func (e *Editor) Recover(steps []task.Step) bool {
 		}
 	}
 	for _, step := range steps {
-		add(byAction[step.Action], step.Params)
+		add(byAction[e.Task.Actions[step.Action.ID]], step.Params)
 		if !sim.Apply(state, step, &next) {
 			return false
 		}
 		for _, event := range sim.Fired() {
-			if variants := byEvent[event]; len(variants) > 0 {
+			if variants := byEvent[e.Task.Events[slices.Index(e.Original.Events, event)]]; len(variants) > 0 {
 				stops = append(stops, refine.Stop{Op: variants[0]})
 			}
 		}
@@ -47,6 +47,12 @@ func (e *Editor) Recover(steps []task.Step) bool {
 	}
 	if add(e.Goals, nil); len(stops) == 0 || !stops[len(stops)-1].Op.IsGoal() {
 		return false
+	}
+	origins := map[*analysis.Point]*analysis.Site{}
+	for i := range stops {
+		for _, visit := range stops[i].Op.Visits {
+			stops[i].Steered, stops[i].Origin, origins[visit.Point] = true, origins[visit.Point], visit.Site
+		}
 	}
 	e.Load(stops)
 	e.noise, e.dropping = 0, 0

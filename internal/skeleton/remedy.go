@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/analysis"
-	"github.com/mxplan/mxplan/internal/expr"
 	"github.com/mxplan/mxplan/internal/refine"
 	"github.com/mxplan/mxplan/internal/task"
 )
@@ -23,6 +22,7 @@ func (e *Editor) Remedy(flaw *refine.Flaw) bool {
 		if !e.passBlocker(flaw.Blocker, at) {
 			return false
 		}
+	case e.chance(0.4) && e.unsteer(at):
 	case !flaw.Priced && e.chance(0.25) && e.restart(at):
 	case len(stop.Op.Approach) > 1 && e.chance(0.1):
 		e.toggleLeg(at)
@@ -51,6 +51,7 @@ func (e *Editor) passBlocker(b *analysis.Barrier, at int) bool {
 	stop := &e.Stops[at]
 	if b.Passable && (!b.Removable || e.chance(0.5)) {
 		stop.Through = append(slices.Clone(stop.Through), b)
+		slices.SortFunc(stop.Through, func(c, d *analysis.Barrier) int { return c.ID - d.ID })
 		return true
 	}
 	guard := literals(b.Guard.True, b.Guard.False)
@@ -175,7 +176,7 @@ func (e *Editor) writersOf(want refine.Want) []*analysis.Operator {
 		for _, f := range fluents {
 			for _, op := range e.writers[f] {
 				laidOut := op.Leg != nil && slices.Contains(e.Stops[at].Op.Approach, op.Leg) && analysis.Permits(&op.Pre, facts)
-				if (!laidOut || e.chance(0.05)) && want.Helps(f, e.Shifts(op, f)) {
+				if (!laidOut || e.bends || e.chance(0.05)) && want.Helps(f, e.Shifts(op, f)) {
 					found = append(found, op)
 				}
 			}
@@ -216,136 +217,4 @@ func (e *Editor) insertBeforeEach(op, anchor *analysis.Operator) {
 			e.insert(at, refine.Stop{Op: op})
 		}
 	}
-}
-
-// cycleFor returns a control alone or, at times, with others that set what it reads, as steering
-// sets the heading that driving follows.
-func (e *Editor) cycleFor(op *analysis.Operator, candidates []*analysis.Operator) []*analysis.Operator {
-	cycle := []*analysis.Operator{op}
-	if e.chance(0.3) {
-		return cycle
-	}
-	for _, f := range op.Reads {
-		if writers := e.writers[f]; len(writers) > 0 && !slices.Contains(op.Writes, f) {
-			other := pick(e, writers)
-			if len(cycle) < 5 && !other.ChangesFacts && len(other.Visits) == 0 && !slices.Contains(cycle, other) {
-				cycle = slices.Insert(cycle, 0, other)
-			}
-		}
-	}
-	for more := e.random.IntN(4); more > 0; more-- {
-		if other := pick(e, candidates); other.Steers && !slices.Contains(cycle, other) {
-			cycle = append(cycle, other)
-		}
-	}
-	return cycle
-}
-
-// steer inserts enough rounds of some controls before the flawed stop to bring it within reach.
-func (e *Editor) steer(cycle []*analysis.Operator, at int, values []float64) {
-	from := at
-	for from > 0 && slices.Contains(cycle, e.Stops[from-1].Op) {
-		from--
-	}
-	rounds := e.roundsToReach(cycle, values, &e.Stops[at].Op.Pre)
-	if rounds > 1 {
-		rounds += e.random.IntN(rounds/2 + 2)
-	}
-	rounds = max(rounds, 1+e.random.IntN((at-from)/len(cycle)/2+1))
-	var stops []refine.Stop
-	for range rounds {
-		for _, op := range cycle {
-			stops = append(stops, refine.Stop{Op: op})
-		}
-	}
-	e.insert(at, stops...)
-	if e.chance(0.7) {
-		e.scramble(from, at+len(stops), e.random.Float64())
-	} else {
-		e.scramble(at, at+len(stops), 0.1)
-	}
-}
-
-// roundsToReach counts the rounds after which interval arithmetic first admits a condition.
-func (e *Editor) roundsToReach(cycle []*analysis.Operator, values []float64, c *task.Condition) int {
-	ranges := make([]expr.Interval, len(values))
-	for f, v := range values {
-		ranges[f] = expr.Exactly(v)
-	}
-	before := slices.Clone(ranges)
-	for rounds := 0; rounds < 2000 && values != nil; rounds++ {
-		if admits(c, ranges) {
-			return rounds
-		}
-		for _, op := range cycle {
-			copy(before, ranges)
-			for _, effect := range op.Effects {
-				for _, u := range effect.Updates {
-					amount := expr.Everywhere()
-					if op.Action != nil {
-						amount = u.Amount.Range(before, op.Action.Params)
-					}
-					if !u.Assign {
-						amount = amount.Plus(ranges[u.Fluent])
-					}
-					ranges[u.Fluent] = amount.Hull(ranges[u.Fluent])
-				}
-			}
-			e.Work += 30
-		}
-	}
-	return 1
-}
-
-func admits(c *task.Condition, ranges []expr.Interval) bool {
-	for _, comparison := range c.Comparisons {
-		if !comparison.Expr.Has(expr.Param) {
-			v := comparison.Expr.Range(ranges, nil)
-			if !comparison.Accepts(v.High) && !comparison.Accepts(v.Clamp(0)) && !comparison.Accepts(v.Low) {
-				return false
-			}
-		}
-	}
-	for _, m := range c.Memberships {
-		if box := m.Shape.Box(); !m.Outside && !m.X.Has(expr.Param) && !m.Y.Has(expr.Param) {
-			x, y := m.X.Range(ranges, nil), m.Y.Range(ranges, nil)
-			if x.High < box.Min.X || x.Low > box.Max.X || y.High < box.Min.Y || y.Low > box.Max.Y {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// scramble gives a stretch of stops new parameters to start from. They drift from one random
-// value to another along the stretch, since smooth controls make plausible paths.
-func (e *Editor) scramble(from, to int, strength float64) {
-	ends, berth := map[*analysis.Operator][2][]float64{}, uint8(e.random.IntN(refine.MaxBerth+1))
-	for at := from; at < to; at++ {
-		stop := &e.Stops[at]
-		op := stop.Op
-		if op.Plain || len(op.Params) == 0 {
-			continue
-		}
-		if _, drawn := ends[op]; !drawn {
-			ends[op] = [2][]float64{e.randomParams(op, strength), e.randomParams(op, strength)}
-		}
-		along := float64(at-from) / float64(to-from)
-		stop.Params, stop.Solved, stop.Berth = make([]float64, len(op.Params)), false, berth
-		for i := range stop.Params {
-			stop.Params[i] = (1-along)*ends[op][0][i] + along*ends[op][1][i]
-		}
-	}
-}
-
-func (e *Editor) randomParams(op *analysis.Operator, strength float64) []float64 {
-	params := slices.Clone(op.Params)
-	for i := range params {
-		spread := strength * op.Scales[i]
-		if bounds := op.Action.Params[i]; math.IsInf(bounds.High-bounds.Low, 0) {
-			spread *= e.random.Float64()
-		}
-		params[i] = op.Action.Params[i].Clamp(params[i] + spread*(2*e.random.Float64()-1))
-	}
-	return params
 }

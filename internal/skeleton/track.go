@@ -21,6 +21,9 @@ type track struct {
 
 // placeOf returns where a stop visits a point that comes from the given place.
 func placeOf(stop *refine.Stop, p *analysis.Point, from geom.Point) (geom.Point, bool) {
+	if leg := stop.Op.Leg; leg != nil && leg.Point == p && stop.Placed {
+		return stop.Place, true
+	}
 	for i, visit := range stop.Op.Visits {
 		switch {
 		case visit.Point != p:
@@ -81,6 +84,15 @@ func (t *track) detour(site *analysis.Site, at int) (float64, geom.Point) {
 		return gap - site.Radius, place
 	}
 	return way.A.Distance(place) + place.Distance(way.B) - way.A.Distance(way.B), place
+}
+
+// anywhereAlong returns a random place near the way that a track takes at some place.
+func (e *Editor) anywhereAlong(t *track, at int) geom.Point {
+	from, to := t.last[at], t.last[at]
+	if at < t.ends {
+		to = t.next[at]
+	}
+	return from.Lerp(to, e.random.Float64()).Add(to.Sub(from).Left().Scale(0.3 * e.random.NormFloat64()))
 }
 
 // weigh finds how much each track can grow before the cost does. Under a metric such as the longest

@@ -32,7 +32,7 @@ func (p *planner) findFirst() {
 			sampled = cloneSteps(steps)
 			return true
 		}
-		p.outcome = forward.Plan(ctx, p.index.Task, options)
+		p.outcome = forward.Plan(ctx, p.index.Original, options)
 	}
 	if p.options.Threads > 1 {
 		race, stop := context.WithCancel(p.ctx)

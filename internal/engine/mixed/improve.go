@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mxplan/mxplan/internal/analysis"
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/refine"
 )
@@ -14,10 +15,13 @@ type annealer struct {
 	// A current skeleton may have a flaw, whose size counts against it at the rate of penalty.
 	flaw    *refine.Flaw
 	penalty float64
+	// journey is the current skeleton's, or 0 if that is yet to be found.
+	journey float64
 	// flawed counts the tries that ended in a flaw.
 	flawed int
 	// tries counts the skeletons drawn in all, and age those of this cycle.
 	tries, age, cycle int
+	leaping           bool
 }
 
 // improve seeks better plans until they stop coming, then a bound, and then goes on if asked to.
@@ -77,8 +81,13 @@ func (p *planner) progress() progress {
 // patience is the number of fruitless tries after which the plan counts as settled.
 func (p *planner) patience() int {
 	n, a := size(p.best.stops), &p.workers[0].annealer
-	// The more skeletons have flaws, the fewer the ways from one good plan to another.
-	return (60 + 7*n*n) * (1 + a.tries + 30*a.flawed) / (1 + a.tries)
+	tries := 60 + 7*n*n
+	// Where detours are a poor guide to the cost, or many skeletons have flaws, there are fewer ways
+	// from one good plan to another.
+	if p.index.HasShortCuts() || !p.workers[0].refiner.Sketch(p.best.stops).Sure {
+		tries *= min(n, 8)
+	}
+	return tries * (1 + a.tries + 30*a.flawed) / (1 + a.tries)
 }
 
 // size counts the decisions in a skeleton. Steering steps count for less, being much alike.
@@ -103,8 +112,8 @@ func (w *worker) anneal(best candidate, work, tries int) {
 	for until := w.work() + work; w.work() < until && tries > 0 && w.ctx.Err() == nil; tries-- {
 		if a.age >= a.cycle {
 			w.refineShortlist(work / 4)
-			a.age, a.cycle = 0, max(a.cycle*5/4, 15*size(w.best.stops))
-			a.current, a.flaw = candidate{stops: slices.Clone(w.best.stops), score: w.best.score}, nil
+			a.age, a.cycle, a.leaping = 0, max(a.cycle*9/8, 15*size(w.best.stops)), a.cycle > 0 && !a.leaping
+			a.current, a.flaw, a.journey = candidate{stops: slices.Clone(w.best.stops), score: w.best.score}, nil, 0
 		}
 		a.tries, a.age = a.tries+1, a.age+1
 		// The temperature starts at a share of one stop's cost, and falls a hundredfold.
@@ -115,12 +124,15 @@ func (w *worker) anneal(best candidate, work, tries int) {
 			a.penalty *= 1.03
 		}
 		threshold := a.penalised(a.current.score, a.flaw) + temperature*w.random.ExpFloat64()
+		if a.leaping && a.age <= 4 && size(a.current.stops) < 30 {
+			threshold = math.MaxFloat64 // every other cycle begins with a leap, to leave a deep valley
+		}
 		score, flaw := w.try(threshold)
 		if flaw != nil {
 			a.flawed++
 		}
 		if a.penalised(score, flaw) <= threshold {
-			a.current.stops, a.current.score, a.flaw = append(a.current.stops[:0], w.editor.Stops...), score, flaw
+			a.current.stops, a.current.score, a.flaw, a.journey = append(a.current.stops[:0], w.editor.Stops...), score, flaw, 0
 		}
 	}
 	w.refineShortlist(work / 2)
@@ -137,8 +149,13 @@ func (a *annealer) penalised(score float64, flaw *refine.Flaw) float64 {
 func (w *worker) try(threshold float64) (float64, *refine.Flaw) {
 	e, a := w.editor, &w.annealer
 	e.Work += 50
-	e.Load(a.current.stops)
-	if curing := a.flaw != nil && w.random.IntN(4) == 0; curing && !e.Remedy(a.flaw) || !curing && !w.toggleBarriers() && !e.Perturb() {
+	if e.Load(a.current.stops); a.journey == 0 {
+		a.journey = e.Journey()
+	}
+	if curing := a.flaw != nil && w.random.IntN(4) == 0; curing && !e.Remedy(a.flaw) || !curing && !w.perturb() {
+		return math.Inf(1), nil
+	}
+	if journey := e.Journey(); journey > a.journey*(1+0.05*w.random.ExpFloat64()) {
 		return math.Inf(1), nil
 	}
 	score, flaw := w.judge(threshold)
@@ -154,24 +171,37 @@ func (w *worker) try(threshold float64) (float64, *refine.Flaw) {
 	return score, flaw
 }
 
-// toggleBarriers at times changes which barriers one stop's approach crosses.
-func (w *worker) toggleBarriers() bool {
-	e := w.editor
-	if !e.HasPassable() || w.random.IntN(2) == 0 || w.refiner.Sketch(e.Stops).Flaw != nil {
-		return false
+// perturb makes one random change. At times that is a short cut past barriers, or several, since
+// the way to one key may need another.
+func (w *worker) perturb() bool {
+	e, cuts := w.editor, 0
+	for e.HasShortCuts() && w.random.IntN(3) <= min(cuts, 1) && cuts < 4 && w.refiner.Sketch(e.Stops).Flaw == nil {
+		var barriers []*analysis.Barrier
+		at, first := 0, w.random.IntN(len(e.Stops))
+		for i := range min(len(e.Stops), 8) {
+			at = (first + i) % len(e.Stops)
+			if barriers = w.refiner.InTheWay(at); len(barriers)+len(e.Stops[at].Through) > 0 {
+				break
+			}
+		}
+		if len(barriers)+len(e.Stops[at].Through) == 0 {
+			break
+		}
+		if cuts++; !e.CutShort(at, barriers) {
+			return false
+		}
 	}
-	at := w.random.IntN(len(e.Stops))
-	barriers := w.refiner.Passable(at)
-	if len(barriers) > 0 {
-		e.Toggle(at, barriers)
-	}
-	return len(barriers) > 0
+	return cuts > 0 && w.random.IntN(4) > 0 || e.Perturb()
 }
 
 // strip tries a candidate without each stop that no condition calls for, in case it does no good.
 func (w *worker) strip(c candidate) candidate {
 	w.best = c
-	until := w.work() + w.work()/8 + millisecond
+	if busy := slices.DeleteFunc(slices.Clone(c.stops), func(s refine.Stop) bool { return s.Still }); len(busy) < len(c.stops) {
+		w.editor.Load(busy)
+		w.judge(math.Inf(1))
+	}
+	c, until := w.best, w.work()+w.work()/8+millisecond
 	for at := len(c.stops) - 2; at >= 0 && w.work() < until && w.ctx.Err() == nil; at-- {
 		if at >= len(w.best.stops)-1 || w.best.stops[at].Op.ChangesFacts && !w.best.stops[at].Op.Alters {
 			continue

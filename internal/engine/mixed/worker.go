@@ -59,10 +59,10 @@ type verdict struct {
 
 func (p *planner) addWorker() {
 	random := rand.New(rand.NewPCG(p.options.Seed, uint64(len(p.workers))))
+	refiner := refine.New(p.ctx, p.index.Analysis, p.options.Clearance)
 	p.workers = append(p.workers, &worker{
-		ctx: p.ctx, random: random, editor: skeleton.NewEditor(p.ctx, p.index, random),
-		refiner: refine.New(p.ctx, p.index.Analysis, p.options.Clearance),
-		best:    noCandidate(), leastScore: math.Inf(1), refined: map[float64]bool{}, verdicts: map[uint64]verdict{},
+		ctx: p.ctx, random: random, editor: skeleton.NewEditor(p.ctx, p.index, random, refiner.Way), refiner: refiner,
+		best: noCandidate(), leastScore: math.Inf(1), refined: map[float64]bool{}, verdicts: map[uint64]verdict{},
 	})
 }
 
@@ -73,7 +73,7 @@ func (w *worker) work() int { return w.editor.Work + w.refiner.Work }
 func fingerprint(s refine.Skeleton) (hash uint64, complete bool) {
 	mix := func(v uint64) { hash = (hash ^ hash>>31 ^ v) * 0x9e3779b97f4a7c15 }
 	for i := range s {
-		if op := s[i].Op; op.Steers || len(op.Params) > 0 && !op.Plain && !s[i].Solved {
+		if op := s[i].Op; op.Steers || op.Leg != nil && s[i].Placed || len(op.Params) > 0 && !op.Plain && !s[i].Solved {
 			return 0, false
 		}
 		mix(uint64(s[i].Op.ID+1) | uint64(s[i].Idle)<<32)
