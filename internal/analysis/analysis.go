@@ -14,7 +14,7 @@ import (
 
 // Analysis never changes once made, so goroutines may share it.
 type Analysis struct {
-	// Task is the Original or a restatement of it, which has fewer plans if it differs.
+	// Task is the Original or a restatement of it.
 	Task, Original *task.Task
 	// Unit, at most 1, is the length on the map of a unit change in a point's coordinate.
 	Unit float64

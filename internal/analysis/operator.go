@@ -33,6 +33,8 @@ type Operator struct {
 	Alters bool
 	// Params are values to start from, and Scales the size of a large change in each.
 	Params, Scales []float64
+	// Bounds are the action's, narrowed by any limit on the length of its parameters.
+	Bounds []expr.Interval
 	// Plain says that Params are as good as any, and that Visits are all that places a point.
 	Plain bool
 	// Steers says that the operator has real parameters and can be repeated.
@@ -145,7 +147,19 @@ func isConstant(effects []task.Effect) bool {
 // chooseParams puts each parameter in the middle of its range or, if it only adds to the cost, at
 // its cheaper end.
 func (a *Analysis) chooseParams(op *Operator) {
-	for _, bounds := range op.Action.Params {
+	op.Bounds = slices.Clone(op.Action.Params)
+	for _, c := range op.Pre.Comparisons {
+		e := asNorm(c.Expr)
+		if c.Relation > task.Above || e.Op != expr.Linear || len(e.Args) != 1 || e.Weights[0] > 0 || e.Args[0].Op != expr.Norm && e.Args[0].Op != expr.Abs {
+			continue
+		}
+		for _, arg := range e.Args[0].Args {
+			if radius := -e.Value / e.Weights[0]; arg.Op == expr.Param && radius > 0 {
+				op.Bounds[arg.Index] = op.Bounds[arg.Index].Intersect(expr.Interval{Low: -radius, High: radius})
+			}
+		}
+	}
+	for _, bounds := range op.Bounds {
 		start := (bounds.Low + bounds.High) / 2
 		if math.IsNaN(start) || math.IsInf(start, 0) {
 			start = expr.Interval{Low: bounds.Low + 1, High: bounds.High - 1}.Clamp(0)

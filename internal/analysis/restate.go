@@ -9,9 +9,11 @@ import (
 	"github.com/mxplan/mxplan/internal/task"
 )
 
-// restater rewrites a task into the spellings that the analysis knows. Every plan of the result is
-// a plan of the original, with actions of the same numbers, but not the other way round.
+// restater rewrites a task into the spellings that the analysis knows. The result has the same
+// actions, but only guides the search: plans are simulated, and priced, in the original.
 type restater struct {
+	task   *task.Task
+	tolls  []*task.Event
 	shapes map[framed]*geom.Shape
 	// unit is the least length on the map of a unit change in a coordinate.
 	unit float64
@@ -25,14 +27,16 @@ type framed struct {
 
 // restated returns the task itself if nothing in it needs restating.
 func restated(t *task.Task) (_ *task.Task, unit float64) {
-	needed := slices.ContainsFunc(t.Actions, func(action *task.Action) bool { return guardOfMove(action) != nil })
+	r := &restater{task: t, shapes: map[framed]*geom.Shape{}, unit: 1}
+	needed := slices.ContainsFunc(t.Actions, func(action *task.Action) bool {
+		return guardOfMove(action) != nil || slices.ContainsFunc(action.Effects, func(e task.Effect) bool { return r.isSurcharge(e, action) })
+	})
 	eachCondition(t, func(c *task.Condition) {
 		needed = needed || slices.ContainsFunc(c.Memberships, func(m task.Membership) bool { _, ok := frameOf(m); return ok })
 	})
 	if !needed {
 		return t, 1
 	}
-	r := &restater{shapes: map[framed]*geom.Shape{}, unit: 1}
 	out := &task.Task{Model: t.Model, Facts: t.Facts, Fluents: t.Fluents, Init: t.Init, Goal: r.condition(t.Goal), Cost: t.Cost}
 	for _, action := range t.Actions {
 		out.Actions = append(out.Actions, r.action(*action))
@@ -43,7 +47,7 @@ func restated(t *task.Task) (_ *task.Task, unit float64) {
 		}
 		return changed
 	}
-	out.Events, out.Forbidden = events(t.Events), events(t.Forbidden)
+	out.Events, out.Forbidden = events(slices.Concat(t.Events, r.tolls)), events(t.Forbidden)
 	return out, r.unit
 }
 
@@ -69,7 +73,41 @@ func guardOfMove(action *task.Action) *task.Condition {
 	return guard
 }
 
+// isSurcharge reports whether an effect only makes a move dearer within some region.
+func (r *restater) isSurcharge(e task.Effect, action *task.Action) bool {
+	if len(e.When.Memberships) != 1 || len(e.When.Comparisons)+len(e.When.Choices)+len(e.Add)+len(e.Delete) > 0 || len(action.Phases) > 1 {
+		return false
+	}
+	m, dearer := e.When.Memberships[0], false
+	_, weights, terms := task.Terms(r.task.Cost)
+	anything := slices.Repeat([]expr.Interval{expr.Everywhere()}, len(r.task.Fluents))
+	for _, u := range e.Updates {
+		if u.Assign || m.X.Reads(expr.Fluent, u.Fluent) || m.Y.Reads(expr.Fluent, u.Fluent) {
+			return false
+		}
+		if i := slices.IndexFunc(terms, expr.FluentAt(u.Fluent).Equal); i >= 0 && u.Amount.Has(expr.Param) {
+			dearer = expr.Scale(weights[i], u.Amount).Range(anything, action.Params).Low >= 0
+		}
+	}
+	return dearer && !m.X.Has(expr.Param) && !m.Y.Has(expr.Param)
+}
+
 func (r *restater) action(action task.Action) *task.Action {
+	// A surcharge becomes an event with no effect, whose region routes then avoid or cross by trial.
+	if original := action; len(action.Phases) == 1 {
+		action.Effects = slices.DeleteFunc(slices.Clone(action.Effects), func(e task.Effect) bool {
+			if !r.isSurcharge(e, &original) {
+				return false
+			}
+			if m := e.When.Memberships[0]; !slices.ContainsFunc(r.tolls, func(toll *task.Event) bool {
+				return toll.When.Memberships[0].Shape == m.Shape && toll.When.Memberships[0].X.Equal(m.X)
+			}) {
+				r.tolls = append(r.tolls, &task.Event{When: e.When, Swept: true})
+			}
+			return true
+		})
+		action.Phases = []task.Phase{{Pre: action.Pre, Effects: action.Effects, Breach: action.Phases[0].Breach}}
+	}
 	if guard := guardOfMove(&action); guard != nil && len(action.Phases) == 1 {
 		merged, effects := task.Effect{}, []task.Effect{}
 		for i, e := range action.Effects {

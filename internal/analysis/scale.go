@@ -130,7 +130,7 @@ func (a *Analysis) measureMap() {
 
 // paramScale is the change in a parameter that moves some fluent by its scale, or half its range.
 func (a *Analysis) paramScale(op *Operator, param int) float64 {
-	bounds := op.Action.Params[param]
+	bounds := op.Bounds[param]
 	scale := (bounds.High - bounds.Low) / 2
 	if scale == 0 {
 		return 1

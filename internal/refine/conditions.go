@@ -66,6 +66,9 @@ func (m *model) forbid(c *task.Condition, params []nlp.Term) {
 
 // decide returns the truth of a condition at the witness, and constrains it to stay so.
 func (m *model) decide(c *task.Condition, params []nlp.Term) bool {
+	if len(m.guides) > 0 { // the steps have yet to find out where they go
+		return c.Holds(m.now.State, m.valuesOf(params))
+	}
 	if c.Holds(m.now.State, m.valuesOf(params)) {
 		m.require(c, params)
 		return true

@@ -120,6 +120,9 @@ func NewIndex(a *analysis.Analysis) *Index {
 	return x
 }
 
+// Temptations counts the operators that may lower the cost although no condition calls for them.
+func (x *Index) Temptations() int { return len(x.tempting) }
+
 // Price estimates an operator's own cost, as a length of route.
 func (x *Index) Price(op *analysis.Operator) float64 { return x.price[op.ID] }
 

@@ -89,9 +89,14 @@ func (e *Editor) laySteps(p *analysis.Point, at int, way []geom.Point) int {
 	}
 	values := slices.Clone(e.Start.Values)
 	p.Put(values, geom.Point{})
-	far := task.Comparison{Expr: expr.Sub(expr.Call(expr.Norm, expr.FluentAt(p.X), expr.FluentAt(p.Y)), expr.Constant(length))}
+	far := task.Comparison{Expr: expr.Sub(expr.Call(expr.Max, expr.Call(expr.Abs, expr.FluentAt(p.X)), expr.Call(expr.Abs, expr.FluentAt(p.Y))), expr.Constant(length))}
+	for _, leg := range e.Legs { // what a leg sets, such as a heading, may be anything by then
+		for _, aim := range leg.Aims {
+			values[aim.Fluent] = math.Inf(1)
+		}
+	}
 	rounds := e.roundsToReach(cycle, values, &task.Condition{Comparisons: []task.Comparison{far}})
-	rounds = int(float64(rounds)*(1.2+0.6*e.random.Float64())) + (len(way)-1)*(1+e.random.IntN(min(len(cycle), 2))) + e.random.IntN(2)
+	rounds = int(float64(rounds)*(1+0.5*e.random.Float64())) + (len(way)-1)*(1+e.random.IntN(min(len(cycle), 2))) + e.random.IntN(2)
 	stops := repeated(cycle, rounds)
 	e.insert(at, stops...)
 	e.scramble(at, at+len(stops), 0.05)
@@ -180,11 +185,14 @@ func (e *Editor) steer(cycle []*analysis.Operator, at int, values []float64) {
 	}
 }
 
-// roundsToReach counts the rounds after which interval arithmetic first admits a condition.
+// roundsToReach counts the rounds after which interval arithmetic first admits a condition. An
+// infinite value stands for any.
 func (e *Editor) roundsToReach(cycle []*analysis.Operator, values []float64, c *task.Condition) int {
 	ranges := make([]expr.Interval, len(values))
 	for f, v := range values {
-		ranges[f] = expr.Exactly(v)
+		if ranges[f] = expr.Exactly(v); math.IsInf(v, 0) {
+			ranges[f] = expr.Everywhere()
+		}
 	}
 	before := slices.Clone(ranges)
 	for rounds := 0; rounds < 2000 && values != nil; rounds++ {
@@ -196,8 +204,10 @@ func (e *Editor) roundsToReach(cycle []*analysis.Operator, values []float64, c *
 			for _, effect := range op.Effects {
 				for _, u := range effect.Updates {
 					amount := expr.Everywhere()
-					if op.Action != nil {
-						amount = u.Amount.Range(before, op.Action.Params)
+					if op.Bounds != nil {
+						amount = u.Amount.Range(before, op.Bounds)
+					} else if !u.Amount.Has(expr.Param) {
+						amount = u.Amount.Range(before, nil)
 					}
 					if !u.Assign {
 						amount = amount.Plus(ranges[u.Fluent])

@@ -81,7 +81,7 @@ func (p *planner) progress() progress {
 // patience is the number of fruitless tries after which the plan counts as settled.
 func (p *planner) patience() int {
 	n, a := size(p.best.stops), &p.workers[0].annealer
-	tries := 60 + 7*n*n
+	tries := 60 + 7*n*n + 60*min(p.index.Temptations(), 20)
 	// Where detours are a poor guide to the cost, or many skeletons have flaws, there are fewer ways
 	// from one good plan to another.
 	if p.index.HasShortCuts() || !p.workers[0].refiner.Sketch(p.best.stops).Sure {
