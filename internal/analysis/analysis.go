@@ -57,6 +57,8 @@ type Point struct {
 	X, Y int
 	// Barriers are the hazards that a route for this point can go round.
 	Barriers []*Barrier
+	// Patches, unless nil, holds the regions in which the point's moves have other effects.
+	Patches *Barrier
 }
 
 // In returns where the point is.
@@ -84,6 +86,7 @@ func New(t *task.Task, start task.State) *Analysis {
 	isLeg := a.findLegs()
 	a.findHazards()
 	a.findAllowed()
+	a.findPatches()
 	a.findContinuous()
 	a.findOperators(isLeg)
 	a.findScales()

@@ -246,6 +246,27 @@ func (u *uses) ruinedBy(e *task.Event) bool {
 	return ruins
 }
 
+func (a *Analysis) findPatches() {
+	for _, action := range a.Task.Actions {
+		for _, e := range action.Effects {
+			e.When.Walk(func(c *task.Condition) {
+				for _, m := range c.Memberships {
+					p := a.PointIn(m)
+					if p == nil || len(e.Updates) == 0 || !slices.Contains(a.written(action.Effects), p.X) {
+						continue
+					}
+					if p.Patches == nil {
+						p.Patches = &Barrier{ID: len(p.Barriers), Point: p}
+					}
+					if !slices.Contains(p.Patches.Obstacles, m.Shape) {
+						p.Patches.Obstacles = append(p.Patches.Obstacles, m.Shape)
+					}
+				}
+			})
+		}
+	}
+}
+
 func (a *Analysis) findAllowed() {
 	a.Allowed = slices.Clone(a.anything)
 	note := func(c task.Comparison) {

@@ -40,7 +40,7 @@ func (r *Refiner) findGuides(guides []guide) []guide {
 					to = stop.Place
 				}
 				if berth > 0 {
-					guides = spread(guides, p, steps, r.wideRoute(p, r.state.Facts, from, to, berth))
+					guides = spread(guides, p, steps, r.wideRoute(r.steeringTerrain(p, r.state.Facts), from, to, berth))
 				} else if len(steps) > 0 {
 					// A stretch that is solved keeps its course while its neighbours find theirs.
 					for _, step := range steps {
@@ -74,18 +74,27 @@ type berthKey struct {
 	berth   uint8
 }
 
-// Way returns a route for a point, with its ends, among the obstacles that some facts put up. It
-// is straight if there is none.
-func (r *Refiner) Way(p *analysis.Point, facts task.FactSet, from, to geom.Point) []geom.Point {
-	if way := r.wideRoute(p, facts, from, to, 2); way != nil {
+// Way returns a route for a point, with its ends, among the obstacles that some facts put up and
+// some further shapes. It is straight if there is none.
+func (r *Refiner) Way(p *analysis.Point, facts task.FactSet, shunned *analysis.Barrier, from, to geom.Point) []geom.Point {
+	t := r.steeringTerrain(p, facts)
+	if shunned != nil {
+		if way := r.wideRoute(r.atlas.terrainOf(&r.steering, append(slices.Clip(t.barriers), shunned)), from, to, 1); way != nil {
+			return way
+		}
+	}
+	if way := r.wideRoute(t, from, to, 2); way != nil {
 		return way
 	}
 	return []geom.Point{from, to}
 }
 
+func (r *Refiner) steeringTerrain(p *analysis.Point, facts task.FactSet) *terrain {
+	return r.atlas.terrainFor(&r.steering, []*analysis.Point{p}, facts, nil)
+}
+
 // wideRoute returns a route with its ends, at the widest berth up to the given one that has any.
-func (r *Refiner) wideRoute(p *analysis.Point, facts task.FactSet, from, to geom.Point, berth uint8) []geom.Point {
-	t := r.atlas.terrainFor(&analysis.Leg{ID: len(r.Legs)}, []*analysis.Point{p}, facts, nil)
+func (r *Refiner) wideRoute(t *terrain, from, to geom.Point, berth uint8) []geom.Point {
 	for ; berth > 0; berth-- {
 		key := berthKey{t, berth}
 		width := max(r.clearance, 1e-3*r.Length*math.Pow(5, float64(berth)))

@@ -85,15 +85,17 @@ type Refiner struct {
 	sim       *task.Simulator
 	atlas     atlas
 	wide      map[berthKey]*route.Router
-	skeleton  Skeleton
-	runs      []run
-	stages    []stage
-	state     task.State
-	next      task.State
-	unknowns  []float64
-	fluents   []int
-	history   []float64 // the fluents before each stop of the last walk
-	model     model
+	// steering stands in for the leg of a point that is steered step by step.
+	steering analysis.Leg
+	skeleton Skeleton
+	runs     []run
+	stages   []stage
+	state    task.State
+	next     task.State
+	unknowns []float64
+	fluents  []int
+	history  []float64 // the fluents before each stop of the last walk
+	model    model
 }
 
 // New returns a refiner whose plans keep a clearance from obstacles, or just enough to be valid.
@@ -101,7 +103,7 @@ func New(ctx context.Context, a *analysis.Analysis, clearance float64) *Refiner 
 	r := &Refiner{Analysis: a, ctx: ctx, sim: a.Original.NewSimulator(), wide: map[berthKey]*route.Router{}}
 	r.clearance = max(clearance, 1e-5) / a.Unit
 	r.clearance = max(r.clearance, 1e-5+1e-13*a.Magnitude)
-	r.atlas = newAtlas(r)
+	r.atlas, r.steering.ID = newAtlas(r), len(a.Legs)
 	r.model.Refiner = r
 	return r
 }

@@ -11,8 +11,9 @@ import (
 	"github.com/mxplan/mxplan/internal/task"
 )
 
-// Wayfinder returns a route for a point, with its ends, among the obstacles that some facts put up.
-type Wayfinder func(p *analysis.Point, facts task.FactSet, from, to geom.Point) []geom.Point
+// Wayfinder returns a route for a point, with its ends, among the obstacles that some facts put up
+// and, if it can, round those of one more barrier.
+type Wayfinder func(p *analysis.Point, facts task.FactSet, shunned *analysis.Barrier, from, to geom.Point) []geom.Point
 
 // resteer lays out afresh the steps before each visit that now comes from another site than they
 // were made for. It leaves alone the points that legs move.
@@ -35,7 +36,8 @@ func (e *Editor) resteer() {
 				stop.Steered, stop.Origin = true, origin
 				at = e.clearSteps(p, start, at)
 				if site != origin {
-					at += e.laySteps(p, at, e.wayfinder(p, e.stateAt(at).Facts, from, site.Nearest(to)))
+					shunned := pick(e, []*analysis.Barrier{nil, p.Patches})
+					at += e.laySteps(p, at, e.wayfinder(p, e.stateAt(at).Facts, shunned, from, site.Nearest(to)))
 				}
 			}
 			origin, from, start = site, site.Nearest(to), at+1
@@ -83,13 +85,15 @@ func (e *Editor) laySteps(p *analysis.Point, at int, way []geom.Point) int {
 	if op := pick(e, movers); slices.Contains(op.Writes, p.X) && slices.Contains(op.Writes, p.Y) {
 		cycle = e.withSetters(op)
 	}
-	length := 0.0
-	for i := 1; i < len(way); i++ {
-		length += way[i].Distance(way[i-1])
+	if len(cycle) == 1 && p.Patches != nil {
+		if stops := e.pursue(cycle[0], p, facts, way); stops != nil {
+			e.insert(at, stops...)
+			return len(stops)
+		}
 	}
 	values := slices.Clone(e.Start.Values)
 	p.Put(values, geom.Point{})
-	far := task.Comparison{Expr: expr.Sub(expr.Call(expr.Max, expr.Call(expr.Abs, expr.FluentAt(p.X)), expr.Call(expr.Abs, expr.FluentAt(p.Y))), expr.Constant(length))}
+	far := task.Comparison{Expr: expr.Sub(expr.Call(expr.Max, expr.Call(expr.Abs, expr.FluentAt(p.X)), expr.Call(expr.Abs, expr.FluentAt(p.Y))), expr.Constant(lengthOf(way)))}
 	for _, leg := range e.Legs { // what a leg sets, such as a heading, may be anything by then
 		for _, aim := range leg.Aims {
 			values[aim.Fluent] = math.Inf(1)
@@ -105,6 +109,13 @@ func (e *Editor) laySteps(p *analysis.Point, at int, way []geom.Point) int {
 		e.Stops[at+i].Berth = berth
 	}
 	return len(stops)
+}
+
+func lengthOf(way []geom.Point) (length float64) {
+	for i := 1; i < len(way); i++ {
+		length += way[i].Distance(way[i-1])
+	}
+	return length
 }
 
 func repeated(cycle []*analysis.Operator, rounds int) (stops []refine.Stop) {
@@ -126,11 +137,8 @@ func (e *Editor) Journey() (length float64) {
 				if visit.Point != p {
 					continue
 				}
-				way := e.wayfinder(p, e.stateAt(at).Facts, from, visit.Site.Nearest(visit.Site.Centre))
-				for i := 1; i < len(way); i++ {
-					length += way[i].Distance(way[i-1])
-				}
-				from = way[len(way)-1]
+				way := e.wayfinder(p, e.stateAt(at).Facts, nil, from, visit.Site.Nearest(visit.Site.Centre))
+				length, from = length+lengthOf(way), way[len(way)-1]
 			}
 		}
 	}
