@@ -76,10 +76,11 @@ func (l *Leg) FitSpan(values, unknowns []float64) bool {
 	span := &unknowns[l.Span]
 	*span = max(*span, 1e-12)
 	for _, limit := range l.Limits {
-		for range 80 {
+		for climbs := range 80 {
 			at := *span
 			v := limit.Eval(values, unknowns)
-			if !(v < -1e-13*at) {
+			// A slope from differences may overshoot a little, which a further step takes back.
+			if overshot := climbs > 0 && v > 1e-13*at; !(v < -1e-13*at) && !overshot {
 				break
 			}
 			step := max(at*1e-5, min(-v*1e-7, at*1e6))
@@ -89,7 +90,7 @@ func (l *Leg) FitSpan(values, unknowns []float64) bool {
 				*span = at
 				return v > -1e-7
 			}
-			if *span = at - v/slope; *span <= at*(1+1e-15) {
+			if *span = at - v/slope; math.Abs(*span-at) <= 1e-15*at {
 				break
 			}
 		}

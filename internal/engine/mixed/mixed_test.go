@@ -43,11 +43,7 @@ func solveDownTo(t testing.TB, p *mxplan.Problem, options mxplan.Options, good f
 	return result
 }
 
-func within(share, want float64) func(float64) bool {
-	return func(cost float64) bool { return math.Abs(cost-want) <= share*math.Abs(want) }
-}
-
-// Each problem derives its optimum in a comment.
+// Each problem derives in a comment its optimum, or the least cost that is known.
 func TestDomainsWithKnownOptima(t *testing.T) {
 	problems, _ := filepath.Glob("testdata/*/problem.pddl")
 	if len(problems) == 0 {
@@ -60,7 +56,8 @@ func TestDomainsWithKnownOptima(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			optimum, err := strconv.ParseFloat(string(regexp.MustCompile(`; Optimum: (\S+)`).FindSubmatch(text)[1]), 64)
+			stated := regexp.MustCompile(`; (Optimum|Known): (\S+)`).FindStringSubmatch(string(text))
+			optimum, err := strconv.ParseFloat(stated[2], 64)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -68,7 +65,9 @@ func TestDomainsWithKnownOptima(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			good := within(1e-3, optimum)
+			good := func(cost float64) bool {
+				return math.Abs(cost-optimum) <= 1e-3*math.Abs(optimum) || stated[1] == "Known" && cost < optimum
+			}
 			if result := solveDownTo(t, p, mxplan.Options{}, good); !good(result.Cost) {
 				t.Errorf("cost %v, want %v", result.Cost, optimum)
 			}
