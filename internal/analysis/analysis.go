@@ -74,7 +74,7 @@ func New(t *task.Task, start task.State) *Analysis {
 		deadly: map[*geom.Shape][]*Hazard{},
 		siteOf: map[*geom.Shape]*Site{}, boxSites: map[geom.Box]*Site{}, discs: map[[3]float64]*Site{},
 	}
-	a.Task, a.Unit = restated(t)
+	a.Task, a.Unit = restated(withoutPeaks(t))
 	a.anything = slices.Repeat([]expr.Interval{expr.Everywhere()}, len(t.Fluents))
 	for i, v := range start.Values {
 		if math.IsNaN(v) {
@@ -140,6 +140,9 @@ func (a *Analysis) addPoint(x, y int) {
 
 // PointOf returns the point of which a fluent is a coordinate, or nil.
 func (a *Analysis) PointOf(fluent int) *Point { return a.pointOf[fluent] }
+
+// IsCoordinate reports whether a fluent belongs to a point.
+func (a *Analysis) IsCoordinate(fluent int) bool { return a.pointOf[fluent] != nil }
 
 // PointIn returns the point that a membership tests, or nil if it tests some other expressions.
 func (a *Analysis) PointIn(m task.Membership) *Point {

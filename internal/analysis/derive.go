@@ -27,7 +27,7 @@ func (a *Analysis) deriveLeg(action *task.Action) *Leg {
 		return nil
 	}
 	// An action that provides facts by arriving somewhere is a visit, and no way to travel.
-	if changesFacts(&action.Pre, action.Effects) && slices.ContainsFunc(a.read(&leg.Leaves, nil), func(f int) bool { return a.pointOf[f] != nil }) {
+	if changesFacts(&action.Pre, action.Effects) && slices.ContainsFunc(a.read(&leg.Leaves, nil), a.IsCoordinate) {
 		return nil
 	}
 	f = a.withoutDefined(f)
@@ -42,7 +42,7 @@ func (a *Analysis) deriveLeg(action *task.Action) *Leg {
 	}
 	f = a.aim(f, leg)
 	// A move that cannot be aimed freely has no route to follow, and is better steered step by step.
-	if leg.Point == nil && slices.ContainsFunc(leg.Writes, func(f int) bool { return a.pointOf[f] != nil }) &&
+	if leg.Point == nil && slices.ContainsFunc(leg.Writes, a.IsCoordinate) &&
 		(len(leg.Aims) == 0 || len(a.Task.Events)+len(a.Task.Forbidden) > 0 || slices.ContainsFunc(f.params, hasFluent)) {
 		return nil
 	}

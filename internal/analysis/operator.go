@@ -122,8 +122,7 @@ func (a *Analysis) addOperator(op Operator, pre task.Condition, effects []task.E
 			op.Counts = append(op.Counts, c)
 		}
 	}
-	placed := func(fluent int) bool { return a.pointOf[fluent] != nil }
-	op.Plain = !slices.ContainsFunc(a.read(&op.Rest, effects), placed) && !slices.ContainsFunc(op.Writes, placed)
+	op.Plain = !slices.ContainsFunc(a.read(&op.Rest, effects), a.IsCoordinate) && !slices.ContainsFunc(op.Writes, a.IsCoordinate)
 	op.ChangesFacts = changesFacts(&pre, effects)
 	if op.Action != nil && op.Leg == nil {
 		a.chooseParams(&op)
@@ -149,13 +148,10 @@ func isConstant(effects []task.Effect) bool {
 func (a *Analysis) chooseParams(op *Operator) {
 	op.Bounds = slices.Clone(op.Action.Params)
 	for _, c := range op.Pre.Comparisons {
-		e := asNorm(c.Expr)
-		if c.Relation > task.Above || e.Op != expr.Linear || len(e.Args) != 1 || e.Weights[0] > 0 || e.Args[0].Op != expr.Norm && e.Args[0].Op != expr.Abs {
-			continue
-		}
-		for _, arg := range e.Args[0].Args {
-			if radius := -e.Value / e.Weights[0]; arg.Op == expr.Param && radius > 0 {
-				op.Bounds[arg.Index] = op.Bounds[arg.Index].Intersect(expr.Interval{Low: -radius, High: radius})
+		offsets, radius := ballIn(c)
+		for _, offset := range offsets {
+			if offset.Op == expr.Param && radius > 0 {
+				op.Bounds[offset.Index] = op.Bounds[offset.Index].Intersect(expr.Interval{Low: -radius, High: radius})
 			}
 		}
 	}

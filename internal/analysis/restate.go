@@ -29,7 +29,8 @@ type framed struct {
 func restated(t *task.Task) (_ *task.Task, unit float64) {
 	r := &restater{task: t, shapes: map[framed]*geom.Shape{}, unit: 1}
 	needed := slices.ContainsFunc(t.Actions, func(action *task.Action) bool {
-		return guardOfMove(action) != nil || slices.ContainsFunc(action.Effects, func(e task.Effect) bool { return r.isSurcharge(e, action) })
+		return guardOfMove(action) != nil ||
+			slices.ContainsFunc(action.Effects, func(e task.Effect) bool { return r.isSurcharge(e, action) })
 	})
 	eachCondition(t, func(c *task.Condition) {
 		needed = needed || slices.ContainsFunc(c.Memberships, func(m task.Membership) bool { _, ok := frameOf(m); return ok })
@@ -75,7 +76,8 @@ func guardOfMove(action *task.Action) *task.Condition {
 
 // isSurcharge reports whether an effect only makes a move dearer within some region.
 func (r *restater) isSurcharge(e task.Effect, action *task.Action) bool {
-	if len(e.When.Memberships) != 1 || len(e.When.Comparisons)+len(e.When.Choices)+len(e.Add)+len(e.Delete) > 0 || len(action.Phases) > 1 {
+	if len(e.When.Memberships) != 1 || len(e.When.Comparisons)+len(e.When.Choices)+len(e.Add)+len(e.Delete) > 0 ||
+		len(action.Phases) > 1 {
 		return false
 	}
 	m, dearer := e.When.Memberships[0], false

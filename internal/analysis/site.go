@@ -214,16 +214,27 @@ func (a *Analysis) boxSite(c *task.Condition, p *Point) *Site {
 	return a.boxSites[box]
 }
 
-func (a *Analysis) discSite(c task.Comparison) (*Point, *Site) {
+// ballIn returns the vector whose length a comparison limits, if any, and the limit.
+func ballIn(c task.Comparison) (offsets []*expr.Expr, radius float64) {
 	e := asNorm(c.Expr)
-	if c.Relation > task.Above || e.Op != expr.Linear || len(e.Args) != 1 || e.Weights[0] > 0 ||
-		e.Args[0].Op != expr.Norm || len(e.Args[0].Args) != 2 {
+	if c.Relation > task.Above || e.Op != expr.Linear || len(e.Args) != 1 || e.Weights[0] > 0 {
+		return nil, 0
+	}
+	if length := e.Args[0]; length.Op == expr.Norm || length.Op == expr.Abs {
+		return length.Args, -e.Value / e.Weights[0]
+	}
+	return nil, 0
+}
+
+func (a *Analysis) discSite(c task.Comparison) (*Point, *Site) {
+	offsets, radius := ballIn(c)
+	if len(offsets) != 2 {
 		return nil, nil
 	}
 	var p *Point
 	var centre geom.Point
 	var fluents []int
-	for _, arg := range e.Args[0].Args {
+	for _, arg := range offsets {
 		fluent, at, ok := boundIn(task.Comparison{Expr: arg, Relation: task.Zero})
 		if !ok || arg.Op == expr.Linear && math.Abs(arg.Weights[0]) != 1 || a.pointOf[fluent] == nil {
 			return nil, nil
@@ -237,9 +248,9 @@ func (a *Analysis) discSite(c task.Comparison) (*Point, *Site) {
 	if !slices.Contains(fluents, p.X) || !slices.Contains(fluents, p.Y) {
 		return nil, nil
 	}
-	key := [3]float64{centre.X, centre.Y, -e.Value / e.Weights[0]}
+	key := [3]float64{centre.X, centre.Y, radius}
 	if a.discs[key] == nil {
-		if shape, err := geom.NewDisc(centre, key[2]); err == nil {
+		if shape, err := geom.NewDisc(centre, radius); err == nil {
 			a.discs[key] = a.siteFor(shape)
 		}
 	}

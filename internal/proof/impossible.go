@@ -100,10 +100,12 @@ func (d *disproof) explain(lead string, c *task.Condition, seen map[task.Fact]bo
 			seen[f] = true
 			text := [2]string{"(not " + d.Task.Facts[f] + ")", d.Task.Facts[f]}[truth]
 			for _, provider := range d.changes {
-				if slices.ContainsFunc(provider.effects, func(e task.Effect) bool { return slices.Contains([2][]task.Fact{e.Delete, e.Add}[truth], f) }) {
-					if rest := d.explain(fmt.Sprintf("%s would achieve %s, but needs ", d.nameOf(provider), text), provider.pre, seen); rest != nil {
-						return append([]string{lead + text}, rest...)
-					}
+				if !provider.provides(truth, f) {
+					continue
+				}
+				link := fmt.Sprintf("%s would achieve %s, but needs ", d.nameOf(provider), text)
+				if rest := d.explain(link, provider.pre, seen); rest != nil {
+					return append([]string{lead + text}, rest...)
 				}
 			}
 		}

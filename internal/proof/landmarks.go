@@ -97,8 +97,9 @@ const maxLandmarks = 1000
 // pathBound is Held and Karp's bound on a path through an itinerary.
 //
 // Such a path is a spanning tree in which a known end has degree 1 and no shape has more than 2.
-// So for prices π, which are not negative unless the degree is exact, the least tree under gaps d(i,j) + π(i) + π(j), less the sum of π times those
-// degrees, is a lower bound. Subgradient steps raise it.
+// So for prices π, which are not negative unless the degree is exact, the least tree under gaps
+// d(i,j) + π(i) + π(j), less the sum of π times those degrees, is a lower bound. Subgradient steps
+// raise it.
 func (p *Prover) pathBound(way itinerary, gap func(a, b *geom.Shape) float64, work int) float64 {
 	shapes, n := way.shapes, min(len(way.shapes), maxLandmarks)
 	gaps, best := make([]float64, n*n), 0.0

@@ -43,6 +43,10 @@ func (c change) params() []expr.Interval {
 	return c.action.Params
 }
 
+func (c change) provides(truth int, f task.Fact) bool {
+	return slices.ContainsFunc(c.effects, func(e task.Effect) bool { return slices.Contains([2][]task.Fact{e.Delete, e.Add}[truth], f) })
+}
+
 // New returns a prover that gives up once the context ends.
 func New(ctx context.Context, a *analysis.Analysis) *Prover {
 	p := &Prover{Analysis: a, ctx: ctx, grounds: map[*analysis.Point]*ground{}}

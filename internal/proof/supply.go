@@ -52,7 +52,7 @@ func (d *disproof) outOfRange(point *analysis.Point, shape *geom.Shape) string {
 				d.regionName(shape), -left, name, from.reach, origin)
 		}
 		if short := d.shortfallOnward(point, s, shape) - left; short > 0 {
-			return fmt.Sprintf("%s is out of range by at least %.4g: %s does not last to it and on to a place that restores it or ends the plan",
+			return fmt.Sprintf("%s is out of range by at least %.4g: %s does not last to it and on to a refill or the end",
 				d.regionName(shape), short, name)
 		}
 	}

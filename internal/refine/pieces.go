@@ -69,7 +69,8 @@ func (m *model) guessLevels(run *run) {
 		if math.IsNaN(end.levels[i]) {
 			end.levels[i] = m.now.Values[aim.Fluent] + m.nudge(leg, i)
 			stop := &m.skeleton[run.stop]
-			if at := slices.IndexFunc(stop.levels, func(l level) bool { return l.fluent == aim.Fluent }); at >= 0 && stop.Solved && stop.Op.Steers {
+			at := slices.IndexFunc(stop.levels, func(l level) bool { return l.fluent == aim.Fluent })
+			if at >= 0 && stop.Solved && stop.Op.Steers {
 				end.levels[i] = stop.levels[at].value
 			}
 		}

@@ -56,7 +56,7 @@ func (r *Refiner) realise() (steps []task.Step, cost float64) {
 }
 
 func (r *Refiner) finalCost() float64 {
-	cost := r.Task.Cost.Eval(r.state.Values, nil)
+	cost := r.Original.Cost.Eval(r.state.Values, nil)
 	switch {
 	case !math.IsNaN(cost):
 		return cost
@@ -172,7 +172,7 @@ func (r *Refiner) Replay(steps []task.Step) float64 {
 		r.state, r.next = r.next, r.state
 	}
 	r.Work += 30 * len(steps)
-	if cost := r.Task.Cost.Eval(r.state.Values, nil); r.Original.Goal.Holds(r.state, nil) && !math.IsNaN(cost) {
+	if cost := r.Original.Cost.Eval(r.state.Values, nil); r.Original.Goal.Holds(r.state, nil) && !math.IsNaN(cost) {
 		return cost
 	}
 	return math.Inf(1)

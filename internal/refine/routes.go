@@ -124,7 +124,8 @@ func (r *Refiner) reroute() (changed bool, flaw *Flaw) {
 	moved := map[geom.Point]geom.Point{}
 	for i := range r.runs {
 		run := &r.runs[i]
-		if run.terrain == nil || run.loose || len(run.terrain.barriers)+len(r.nextTerrain(i).barriers) == 0 && len(r.skeleton[run.stop].Through) == 0 {
+		if run.terrain == nil || run.loose ||
+			len(run.terrain.barriers)+len(r.nextTerrain(i).barriers)+len(r.skeleton[run.stop].Through) == 0 {
 			continue
 		}
 		for strayed, mended := range moved {

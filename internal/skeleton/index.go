@@ -71,7 +71,7 @@ func NewIndex(a *analysis.Analysis) *Index {
 		writers:  make([][]*analysis.Operator, len(a.Task.Fluents)),
 	}
 	x.bends = slices.ContainsFunc(a.Unrouted, func(h *analysis.Hazard) bool {
-		return !h.Welcome && slices.ContainsFunc(h.Reads, func(f int) bool { return a.PointOf(f) != nil })
+		return !h.Welcome && slices.ContainsFunc(h.Reads, a.IsCoordinate)
 	})
 	for _, op := range a.Operators {
 		needs, gives := literals(op.Pre.True, op.Pre.False), literals(op.Add, op.Delete)
@@ -103,7 +103,8 @@ func NewIndex(a *analysis.Analysis) *Index {
 		x.shortCuts = x.shortCuts || slices.ContainsFunc(p.Barriers, func(b *analysis.Barrier) bool { return b.Passable || b.Removable })
 	}
 	for _, leg := range a.Legs {
-		if leg.Direct && !task.IsLinear(a.Task.Cost) && !slices.ContainsFunc(x.sharers, func(l *analysis.Leg) bool { return l.Point == leg.Point }) {
+		listed := slices.ContainsFunc(x.sharers, func(l *analysis.Leg) bool { return l.Point == leg.Point })
+		if leg.Direct && !listed && !task.IsLinear(a.Task.Cost) {
 			x.sharers = append(x.sharers, leg)
 		}
 	}
@@ -119,6 +120,9 @@ func NewIndex(a *analysis.Analysis) *Index {
 	x.findTolls()
 	return x
 }
+
+// IsShared reports whether the cost depends on how the work is shared among several points.
+func (x *Index) IsShared() bool { return len(x.sharers) > 1 }
 
 // Temptations counts the operators that may lower the cost although no condition calls for them.
 func (x *Index) Temptations() int { return len(x.tempting) }

@@ -151,7 +151,7 @@ func (e *Editor) provideCount(c task.Comparison, at int) int {
 		e.Work += 10 * len(e.writers[f])
 	}
 	from := at
-	for from > 0 && !slices.ContainsFunc(e.Stops[from-1].Op.Writes, func(f int) bool { return slices.Contains(e.Stops[at].Op.Reads, f) }) {
+	for from > 0 && !feeds(e.Stops[from-1].Op, e.Stops[at].Op) {
 		from--
 	}
 	state = state.Clone()
@@ -163,6 +163,11 @@ func (e *Editor) provideCount(c task.Comparison, at int) int {
 		}
 	}
 	return place
+}
+
+// feeds reports whether one operator changes a fluent that another reads.
+func feeds(op, reader *analysis.Operator) bool {
+	return slices.ContainsFunc(op.Writes, func(f int) bool { return slices.Contains(reader.Reads, f) })
 }
 
 // maxRepeats caps the copies of one stop that are inserted at once.

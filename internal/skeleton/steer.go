@@ -43,9 +43,7 @@ func (e *Editor) resteer() {
 			origin, from, start = site, site.Nearest(to), at+1
 		}
 		// Steps after the last visit are kept if the goal may want them, and else were left behind.
-		if goal := e.Stops[e.movable()].Op; start > 0 && start <= e.movable() && !slices.ContainsFunc(e.movers[p.ID][0].Writes, func(f int) bool {
-			return slices.Contains(goal.Reads, f)
-		}) {
+		if start > 0 && start <= e.movable() && !feeds(e.movers[p.ID][0], e.Stops[e.movable()].Op) {
 			e.clearSteps(p, start, e.movable())
 		}
 	}
@@ -65,7 +63,7 @@ func (e *Editor) clearSteps(p *analysis.Point, from, to int) int {
 	for at := to - 1; at >= from; at-- {
 		op := e.Stops[at].Op
 		if op.Steers && slices.ContainsFunc(e.movers[p.ID], func(mover *analysis.Operator) bool {
-			return mover == op || slices.ContainsFunc(op.Writes, func(f int) bool { return slices.Contains(mover.Reads, f) })
+			return mover == op || feeds(op, mover)
 		}) {
 			e.remove(at, at+1)
 			to--
@@ -77,7 +75,9 @@ func (e *Editor) clearSteps(p *analysis.Point, from, to int) int {
 // laySteps inserts enough steps to follow a way, and returns how many.
 func (e *Editor) laySteps(p *analysis.Point, at int, way []geom.Point) int {
 	facts := e.stateAt(at).Facts
-	movers := slices.DeleteFunc(slices.Clone(e.movers[p.ID]), func(op *analysis.Operator) bool { return !analysis.Permits(&op.Pre, facts) })
+	movers := slices.DeleteFunc(slices.Clone(e.movers[p.ID]), func(op *analysis.Operator) bool {
+		return !analysis.Permits(&op.Pre, facts)
+	})
 	if len(movers) == 0 {
 		return 0
 	}
@@ -93,7 +93,8 @@ func (e *Editor) laySteps(p *analysis.Point, at int, way []geom.Point) int {
 	}
 	values := slices.Clone(e.Start.Values)
 	p.Put(values, geom.Point{})
-	far := task.Comparison{Expr: expr.Sub(expr.Call(expr.Max, expr.Call(expr.Abs, expr.FluentAt(p.X)), expr.Call(expr.Abs, expr.FluentAt(p.Y))), expr.Constant(lengthOf(way)))}
+	away := expr.Call(expr.Max, expr.Call(expr.Abs, expr.FluentAt(p.X)), expr.Call(expr.Abs, expr.FluentAt(p.Y)))
+	far := task.Comparison{Expr: expr.Sub(away, expr.Constant(lengthOf(way)))}
 	for _, leg := range e.Legs { // what a leg sets, such as a heading, may be anything by then
 		for _, aim := range leg.Aims {
 			values[aim.Fluent] = math.Inf(1)
@@ -165,7 +166,8 @@ func (e *Editor) withSetters(op *analysis.Operator) []*analysis.Operator {
 	for _, f := range op.Reads {
 		if writers := e.writers[f]; len(writers) > 0 && !slices.Contains(op.Writes, f) {
 			other := pick(e, writers)
-			if len(cycle) < 5 && !other.ChangesFacts && (other.Leg == nil || !other.Leg.Implicit) && len(other.Visits) == 0 && !slices.Contains(cycle, other) {
+			sets := !other.ChangesFacts && len(other.Visits) == 0 && (other.Leg == nil || !other.Leg.Implicit)
+			if sets && len(cycle) < 5 && !slices.Contains(cycle, other) {
 				cycle = slices.Insert(cycle, 0, other)
 			}
 		}

@@ -64,7 +64,10 @@ func abstract(x *skeleton.Index) *abstraction {
 			}
 			phase.Effects = append(phase.Effects, kept)
 		}
-		action := &task.Action{ID: len(a.operators), Schema: x.Task.Actions[0].Schema, Pre: phase.Pre, Effects: phase.Effects, Phases: []task.Phase{phase}}
+		action := &task.Action{
+			ID: len(a.operators), Schema: x.Task.Actions[0].Schema,
+			Pre: phase.Pre, Effects: phase.Effects, Phases: []task.Phase{phase},
+		}
 		if op.Action != nil {
 			action.Schema, action.Objects = op.Action.Schema, op.Action.Objects
 		}

@@ -45,7 +45,7 @@ func (p *planner) anneal(effort engine.Effort) {
 	first := p.workers[0]
 	lastGain := p.progress()
 	for epoch := 3 * millisecond; p.ctx.Err() == nil && !p.isProved(); epoch = min(epoch*3/2, 150*millisecond) {
-		for first.work() > 25*millisecond && len(p.workers) < p.options.Threads {
+		for first.work() > 25*millisecond && len(p.workers) < p.teamSize() {
 			p.addWorker()
 		}
 		patience := p.patience()
@@ -84,7 +84,7 @@ func (p *planner) patience() int {
 	tries := 60 + 7*n*n + 60*min(p.index.Temptations(), 20)
 	// Where detours are a poor guide to the cost, or many skeletons have flaws, there are fewer ways
 	// from one good plan to another.
-	if p.index.HasShortCuts() || !p.workers[0].refiner.Sketch(p.best.stops).Sure {
+	if p.index.HasShortCuts() || p.index.IsShared() || !p.workers[0].refiner.Sketch(p.best.stops).Sure {
 		tries *= min(n, 8)
 	}
 	return tries * (1 + a.tries + 30*a.flawed) / (1 + a.tries)

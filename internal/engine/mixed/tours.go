@@ -93,7 +93,7 @@ func (p *planner) tourProblem(stops refine.Skeleton, s stretch) tour.Problem {
 // there is to the skeleton. The orders that it finds are judged like any other skeleton.
 func (p *planner) improveTour(s stretch) bool {
 	stops := p.best.stops
-	for len(p.workers) < p.options.Threads {
+	for len(p.workers) < p.teamSize() {
 		p.addWorker()
 	}
 	problem := p.tourProblem(stops, s)

@@ -57,6 +57,16 @@ type verdict struct {
 	cutOff bool
 }
 
+// workerMemory is about the most that one worker's caches hold.
+const workerMemory = 256 << 20
+
+func (p *planner) teamSize() int {
+	if p.options.MemoryLimit > 0 {
+		return min(p.options.Threads, int(p.options.MemoryLimit/workerMemory))
+	}
+	return p.options.Threads
+}
+
 func (p *planner) addWorker() {
 	random := rand.New(rand.NewPCG(p.options.Seed, uint64(len(p.workers))))
 	refiner := refine.New(p.ctx, p.index.Analysis, p.options.Clearance)
@@ -161,7 +171,9 @@ const (
 // same route.
 func (w *worker) consider(stops refine.Skeleton, score float64) {
 	w.leastScore = min(w.leastScore, score)
-	at, listed := slices.BinarySearchFunc(w.shortlist, score, func(c candidate, score float64) int { return cmp.Compare(c.score, score) })
+	at, listed := slices.BinarySearchFunc(w.shortlist, score, func(c candidate, score float64) int {
+		return cmp.Compare(c.score, score)
+	})
 	if listed || at >= shortlistMax || score > w.leastScore+sketchError*math.Abs(w.leastScore) || w.refined[score] {
 		return
 	}
