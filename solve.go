@@ -61,6 +61,9 @@ func (p *Problem) solveWith(ctx context.Context, chosen engine.Engine, options O
 				result = (<-news).result
 			}
 			result.Limit = limitOf(ctx)
+			if result.Status == NoPlan && len(result.Reasons) == 0 {
+				result.Reasons = []string{"the run was stopped before it could tell how near it came; try higher limits"}
+			}
 			return result, nil
 		}
 	}

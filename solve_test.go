@@ -122,6 +122,21 @@ func TestSolveLeavesASlowEngineBehind(t *testing.T) {
 	})
 }
 
+func TestAnEngineLeftBehindStillGivesAReason(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		result, err := tank(t, "minimize").solveWith(ctx, scripted(func(func(...float64) bool, func(float64)) engine.Outcome {
+			time.Sleep(time.Hour)
+			return engine.Outcome{}
+		}), Options{})
+		if err != nil || len(result.Reasons) != 1 || !strings.Contains(result.Reasons[0], "stopped before") {
+			t.Errorf("got %+v, %v", result, err)
+		}
+		time.Sleep(time.Hour) // lets the engine end
+	})
+}
+
 func TestSolveTurnsAPanicIntoAnError(t *testing.T) {
 	result, err := tank(t, "minimize").solveWith(t.Context(), scripted(func(offer func(...float64) bool, _ func(float64)) engine.Outcome {
 		offer(3)

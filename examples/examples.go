@@ -3,19 +3,21 @@ package examples
 
 import (
 	"embed"
+	"io/fs"
 	"strings"
 )
 
-//go:embed */domain.pddl */problem.pddl
+//go:embed */domain.pddl */problem.pddl mission
 var files embed.FS
 
-// Example is a domain with one problem.
+// Example is a domain with one problem, or the map files of a mission.
 type Example struct {
-	Name string
-	// Summary is the comment on the domain's first line.
+	Name    string
 	Summary string
-	// Domain and Problem are the texts of the two files.
-	Domain, Problem string
+	// Files holds the text of each file by its slash-separated path in the example's folder.
+	Files map[string]string
+	// Command is the command line that plans the example from inside its folder.
+	Command string
 }
 
 // All returns the examples in the order of their names.
@@ -24,10 +26,28 @@ func All() []Example {
 	folders, _ := files.ReadDir(".")
 	all := make([]Example, len(folders))
 	for i, folder := range folders {
-		domain, _ := files.ReadFile(folder.Name() + "/domain.pddl")
-		problem, _ := files.ReadFile(folder.Name() + "/problem.pddl")
-		summary, _, _ := strings.Cut(string(domain), "\n")
-		all[i] = Example{folder.Name(), strings.Trim(summary, "; \r"), string(domain), string(problem)}
+		example := Example{Name: folder.Name(), Files: read(folder.Name())}
+		if domain, ok := example.Files["domain.pddl"]; ok {
+			comment, _, _ := strings.Cut(domain, "\n")
+			example.Summary = strings.Trim(comment, "; \r")
+			example.Command = "mxplan solve domain.pddl problem.pddl"
+		} else {
+			example.Summary = "A boat tours the buoys of a bay, from map files and with no PDDL."
+			example.Command = "mxplan mission --start=-6.1897,49.2045 --visit buoys.csv --avoid bay.geojson --clearance 50 --return"
+		}
+		all[i] = example
 	}
 	return all
+}
+
+func read(folder string) map[string]string {
+	texts := map[string]string{}
+	_ = fs.WalkDir(files, folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			text, _ := files.ReadFile(path)
+			texts[strings.TrimPrefix(path, folder+"/")] = string(text)
+		}
+		return err
+	})
+	return texts
 }

@@ -1,16 +1,22 @@
 package examples_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/mxplan/mxplan"
 	"github.com/mxplan/mxplan/examples"
 )
 
+// tasks leaves out the mission, which the command's tests plan.
+func tasks() []examples.Example {
+	return slices.DeleteFunc(examples.All(), func(example examples.Example) bool { return example.Name == "mission" })
+}
+
 // Two runs share each problem, so that the race detector sees whether they may.
 func TestExamplesLoadCleanlyAndHavePlans(t *testing.T) {
-	for _, example := range examples.All() {
-		problem, err := mxplan.Parse(example.Domain, example.Problem)
+	for _, example := range tasks() {
+		problem, err := mxplan.Parse(example.Files["domain.pddl"], example.Files["problem.pddl"])
 		if err != nil || len(problem.Warnings()) > 0 || example.Summary == "" {
 			t.Fatalf("%s (%q): %v %v", example.Name, example.Summary, err, problem.Warnings())
 		}
@@ -34,11 +40,11 @@ func TestExamplesLoadCleanlyAndHavePlans(t *testing.T) {
 }
 
 func BenchmarkLoadAndSolve(b *testing.B) {
-	for _, example := range examples.All() {
+	for _, example := range tasks() {
 		b.Run(example.Name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				problem, err := mxplan.Parse(example.Domain, example.Problem)
+				problem, err := mxplan.Parse(example.Files["domain.pddl"], example.Files["problem.pddl"])
 				if err != nil {
 					b.Fatal(err)
 				}

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"fmt"
-	"path/filepath"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,7 +19,7 @@ func newExampleCommand() *cobra.Command {
 example's files into FOLDER, which is NAME by default. It overwrites nothing.`,
 		Example: `  mxplan example
   mxplan example survey
-  mxplan example survey my-mission`,
+  mxplan example mission my-bay`,
 		Args:              expectArgs(0, 2),
 		ValidArgsFunction: completeExample,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -56,9 +56,10 @@ func writeExample(cmd *cobra.Command, name, folder string) error {
 	if chosen < 0 {
 		return fmt.Errorf("there is no example %q; 'mxplan example' lists them", name)
 	}
-	domainPath, problemPath := filepath.Join(folder, "domain.pddl"), filepath.Join(folder, "problem.pddl")
-	if err := writeNewFiles(folder, map[string]string{"domain.pddl": all[chosen].Domain, "problem.pddl": all[chosen].Problem}); err != nil {
+	example := all[chosen]
+	if err := writeNewFiles(folder, example.Files); err != nil {
 		return err
 	}
-	return printOut(cmd, fmt.Sprintf("Wrote %[1]s and %[2]s. To plan:\n  mxplan solve %[1]s %[2]s\n", domainPath, problemPath))
+	names := strings.Join(slices.Sorted(maps.Keys(example.Files)), ", ")
+	return printOut(cmd, fmt.Sprintf("Wrote %s in %s. To plan, from that folder:\n  %s\n", names, folder, example.Command))
 }

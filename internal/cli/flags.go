@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,6 +17,18 @@ func mustSetUp(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+// flagError is a fault in a flag, with the number parser's own wording replaced.
+func flagError(_ *cobra.Command, err error) error {
+	number, ok := errors.AsType[*strconv.NumError](err)
+	if !ok {
+		return usageError{err}
+	}
+	expected := map[string]string{
+		"ParseFloat": "a number with no unit", "ParseInt": "a whole number", "ParseUint": "a whole number, 0 or more", "ParseBool": "true or false",
+	}[number.Func]
+	return usagef("%sexpected %s", strings.TrimSuffix(err.Error(), number.Error()), expected)
 }
 
 func completeWith(cmd *cobra.Command, flag string, choices ...string) {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -109,11 +110,17 @@ func writeNewFiles(folder string, texts map[string]string) error {
 			return writeError(path, err)
 		}
 	}
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return writeError(folder, err)
-	}
-	for _, name := range names {
+	// replaceFile holds signals back, so they are answered here, between files.
+	ctx, stopListening := untilInterrupted(context.Background())
+	defer stopListening()
+	for i, name := range names {
+		if ctx.Err() != nil {
+			return fmt.Errorf("interrupted after writing %d of %s", i, count(len(names), "file"))
+		}
 		path := filepath.Join(folder, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return writeError(filepath.Dir(path), err)
+		}
 		if err := replaceFile(resolveLinks(path), []byte(texts[name])); err != nil {
 			return writeError(path, err)
 		}

@@ -3,6 +3,8 @@ package cli
 import (
 	"encoding/json"
 	"errors"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -62,6 +64,30 @@ func verdictJSON(steps mxplan.Plan, verdict mxplan.Verdict) summary {
 		return summary{Status: "invalid", Steps: stepsJSON(steps), Failure: verdict.Failure}
 	}
 	return summary{Status: "valid", Steps: stepsJSON(steps), Cost: optional(verdict.Cost, true)}
+}
+
+// addJSONFlag adds --json, which also covers faults in the command line. It follows the setting of cmd.Args.
+func addJSONFlag(cmd *cobra.Command, asJSON *bool, subject string) {
+	cmd.Flags().BoolVar(asJSON, "json", false, "print the "+subject+" as one JSON object")
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		// Parsing stops at the faulty flag, which may come before --json.
+		return withJSON(cmd, *asJSON || slices.Contains(os.Args, "--json"), flagError(cmd, err))
+	})
+	checkArgs := cmd.Args
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if err := checkArgs(cmd, args); err != nil {
+			return withJSON(cmd, *asJSON, err)
+		}
+		return nil
+	}
+}
+
+// keepJSONAlone refuses outputs that would share standard output with the object.
+func keepJSONAlone(asJSON bool, outputs ...*output) error {
+	if asJSON && slices.ContainsFunc(outputs, func(o *output) bool { return o != nil && o.standard == os.Stdout }) {
+		return usagef("--json needs standard output to itself; name a file for the other output")
+	}
+	return nil
 }
 
 // withJSON passes an error on, after printing it as an object if the user asked for JSON.

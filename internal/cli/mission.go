@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -135,7 +133,7 @@ func warn(cmd *cobra.Command, notes []string) {
 
 // search returns a result with a plan, or else an error.
 func (c *missionCommand) search(cmd *cobra.Command, m *mission.Mission, problem *mxplan.Problem) (mxplan.Result, error) {
-	ctx, stopListening := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stopListening := untilInterrupted(cmd.Context())
 	defer stopListening()
 	ctx, cancel := context.WithDeadline(ctx, c.began.Add(time.Duration(c.timeLimit)))
 	defer cancel()

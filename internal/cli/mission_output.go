@@ -34,7 +34,7 @@ func (c *missionCommand) checkOutputs(m *mission.Mission) (*output, error) {
 		}
 		others = append(others, path)
 	}
-	return newOutput("--plot", c.plotPath, others)
+	return newPlotOutput(c.plotPath, others)
 }
 
 // writeMission writes what one -o asks for.

@@ -2,6 +2,9 @@ package cli
 
 import (
 	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +14,14 @@ import (
 func addPlotFlag(cmd *cobra.Command, path *string) {
 	cmd.Flags().StringVar(path, "plot", "", "draw the map and the plan in an SVG `FILE`")
 	mustSetUp(cmd.MarkFlagFilename("plot", "svg"))
+}
+
+// newPlotOutput is newOutput for --plot. It refuses a name under which no viewer would open the picture.
+func newPlotOutput(name string, others []string) (*output, error) {
+	if slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".eps"}, strings.ToLower(filepath.Ext(name))) {
+		return nil, usagef("--plot draws only SVG; end %s in .svg", name)
+	}
+	return newOutput("--plot", name, others)
 }
 
 // writePlot does nothing if no plot was asked for.

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/signal"
@@ -51,11 +52,23 @@ Exit codes:
 		SilenceUsage:  true,
 	}
 	root.SetOut(os.Stdout)
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(newSolveCommand(), newValidateCommand(), newCheckCommand(), newExampleCommand())
 	root.AddCommand(newGenerateCommand(), newConvertCommand(), newDiscretizeCommand(), newLiftCommand(), newBenchCommand())
 	root.AddCommand(newMissionCommand())
+	addCompletionCommand(root)
 	return root
+}
+
+// addCompletionCommand adds cobra's command, which by itself answers an unknown shell with its help and exit 0.
+func addCompletionCommand(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	cmd, _, err := root.Find([]string{"completion"})
+	mustSetUp(err)
+	cmd.Example = `  source <(mxplan completion bash)
+  mxplan completion fish > ~/.config/fish/completions/mxplan.fish`
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.RunE = func(*cobra.Command, []string) error { return usagef("name a shell: bash, zsh, fish or powershell") }
 }
 
 func versionText() string {
@@ -66,6 +79,11 @@ func versionText() string {
 		return info.Main.Version
 	}
 	return "(devel)"
+}
+
+// untilInterrupted returns a context that ends at Ctrl-C or SIGTERM.
+func untilInterrupted(parent context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
 }
 
 // expectArgs accepts from least to most arguments.

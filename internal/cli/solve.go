@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -58,7 +56,7 @@ or on Ctrl-C, it prints the best plan so far. The validator has replayed every p
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&s.planPath, "output", "o", "", "also keep the best plan so far in `FILE`")
-	flags.BoolVar(&s.asJSON, "json", false, "print the result as one JSON object")
+	addJSONFlag(cmd, &s.asJSON, "result")
 	flags.StringVar(&s.format, "format", formatPlain, "write the plan in this `FORM`: plain, or popf for ROSPlan and PlanSys2")
 	addPlotFlag(cmd, &s.plotPath)
 	addReportFlag(cmd, &s.reportPath)
@@ -130,19 +128,21 @@ func (s *solveCommand) prepare(inputs []string) (err error) {
 	if s.planFile, err = newOutput("-o", s.planPath, inputs); err != nil {
 		return err
 	}
-	if s.plot, err = newOutput("--plot", s.plotPath, append(slices.Clone(inputs), s.planPath)); err != nil {
+	if s.plot, err = newPlotOutput(s.plotPath, append(slices.Clone(inputs), s.planPath)); err != nil {
 		return err
 	}
 	if err = s.descent.prepare(&s.options, append(slices.Clone(inputs), s.planPath, s.plotPath, s.reportPath)); err != nil {
 		return err
 	}
-	s.report, err = newOutput("--report", s.reportPath, append(slices.Clone(inputs), s.planPath, s.plotPath))
-	return err
+	if s.report, err = newOutput("--report", s.reportPath, append(slices.Clone(inputs), s.planPath, s.plotPath)); err != nil {
+		return err
+	}
+	return keepJSONAlone(s.asJSON, s.plot, s.report, s.descent.trace)
 }
 
 // search loads and solves within the limits. The problem is nil if they end before it is read.
 func (s *solveCommand) search(cmd *cobra.Command, domainPath, problemPath string) (*mxplan.Problem, mxplan.Result, error) {
-	ctx, stopListening := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stopListening := untilInterrupted(cmd.Context())
 	defer stopListening()
 	ctx, cancel := context.WithDeadline(ctx, s.began.Add(time.Duration(s.timeLimit)))
 	defer cancel()
@@ -158,6 +158,9 @@ func (s *solveCommand) search(cmd *cobra.Command, domainPath, problemPath string
 	if problem != nil {
 		printWarnings(cmd, problem.Warnings())
 		result, err = s.solve(ctx, problem)
+	}
+	if problem != nil && result.Status == mxplan.NoPlan && result.Limit != mxplan.LimitSize && s.options.Clearance > 0 {
+		result.Reasons = append(result.Reasons, "--clearance "+plan.Number(s.options.Clearance)+" may close the way or cover a zone; try a smaller one")
 	}
 	if result.Limit == mxplan.LimitInterrupt {
 		switch cause := context.Cause(ctx); {

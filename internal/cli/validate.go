@@ -33,19 +33,19 @@ is one, and exits with 1. A PLAN of - is read from standard input.`,
 		Args: expectArgs(3, 3),
 		RunE: v.run,
 	}
-	cmd.Flags().BoolVar(&v.asJSON, "json", false, "print the verdict as one JSON object")
+	addJSONFlag(cmd, &v.asJSON, "verdict")
 	addPlotFlag(cmd, &v.plotPath)
 	addReportFlag(cmd, &v.reportPath)
 	return cmd
 }
 
 func (v *validateCommand) run(cmd *cobra.Command, args []string) error {
-	plot, err := newOutput("--plot", v.plotPath, args)
+	plot, err := newPlotOutput(v.plotPath, args)
 	if err != nil {
 		return withJSON(cmd, v.asJSON, err)
 	}
 	report, err := newOutput("--report", v.reportPath, append(slices.Clone(args), v.plotPath))
-	if err != nil {
+	if err = cmp.Or(err, keepJSONAlone(v.asJSON, plot, report)); err != nil {
 		return withJSON(cmd, v.asJSON, err)
 	}
 	problem, err := mxplan.Load(args[0], args[1])
