@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/engine"
+	"github.com/mxplan/mxplan/internal/pddl"
 	"github.com/mxplan/mxplan/internal/plan"
 	"github.com/mxplan/mxplan/internal/task"
 )
@@ -57,6 +58,10 @@ func (s *search) groundAndPlan(ctx context.Context, chosen engine.Engine, option
 		return publicError(err)
 	}
 
+	if options.Clearance > 0 && !canKeepClearance(ground) {
+		return fmt.Errorf("%w: a clearance needs an action with a real parameter to steer by", ErrUnsupported)
+	}
+
 	options.Offer, options.Prove = s.offer, s.prove
 	outcome := chosen(ctx, ground, options)
 	if outcome.HasBound {
@@ -78,6 +83,16 @@ func (s *search) groundAndPlan(ctx context.Context, chosen engine.Engine, option
 		s.result.Reasons = append(s.result.Reasons, "the last plan tried is invalid: "+s.rejected.String())
 	}
 	return nil
+}
+
+// canKeepClearance is false where there are obstacles or fences but every move is fixed: the search
+// for such tasks tests moves against the shapes as they are, and would ignore the clearance.
+func canKeepClearance(t *task.Task) bool {
+	isSwept := func(e *task.Event) bool { return e.Swept }
+	steers := func(action *pddl.Action) bool {
+		return slices.ContainsFunc(action.Parameters, func(p *pddl.Variable) bool { return p.Real })
+	}
+	return slices.ContainsFunc(t.Model.Actions, steers) || !slices.ContainsFunc(slices.Concat(t.Events, t.Forbidden), isSwept)
 }
 
 // offer replays a plan from its printed form, and keeps it if it is valid and the best so far.
