@@ -30,7 +30,7 @@ func (s *State) CopyFrom(other State) {
 
 // Holds reports whether the condition is true in s.
 func (c *Condition) Holds(s State, params []float64) bool {
-	if !c.factsHold(s.Facts) {
+	if !c.FactsHold(s.Facts) {
 		return false
 	}
 	for _, comparison := range c.Comparisons {
@@ -55,7 +55,8 @@ choices:
 	return true
 }
 
-func (c *Condition) factsHold(facts FactSet) bool {
+// FactsHold reports whether the condition's own facts, those outside its choices, are as it needs.
+func (c *Condition) FactsHold(facts FactSet) bool {
 	for _, f := range c.True {
 		if !facts.Has(f) {
 			return false

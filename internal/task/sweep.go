@@ -32,7 +32,7 @@ func (s *sweep) push(from, to float64) {
 }
 
 func (s *sweep) pushCondition(c *Condition) {
-	if !c.factsHold(s.after.Facts) {
+	if !c.FactsHold(s.after.Facts) {
 		return
 	}
 	base := len(s.stack)
