@@ -100,15 +100,8 @@ func (a *Analysis) Shifts(op *Operator, fluent int) expr.Interval {
 
 // Permits reports whether the facts let a condition hold, given suitable numbers.
 func Permits(c *task.Condition, facts task.FactSet) bool {
-	for _, f := range c.True {
-		if !facts.Has(f) {
-			return false
-		}
-	}
-	for _, f := range c.False {
-		if facts.Has(f) {
-			return false
-		}
+	if !c.FactsHold(facts) {
+		return false
 	}
 	for _, choice := range c.Choices {
 		permitted := false

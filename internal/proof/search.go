@@ -38,10 +38,11 @@ func (p *Prover) SearchBound(cost, gap float64, work int) (float64, bool) {
 		if p.work+int(pieces*pieces)*2 > until || pieces > maxPieces {
 			break
 		}
-		best = max(best, p.newOrders(point, m, spacing).search(enough, until))
+		found := p.newOrders(point, m, spacing).search(enough, until)
 		if p.ctx.Err() != nil {
-			return 0, false // a router that is cut short reports no route
+			break // a router that is cut short reports no route
 		}
+		best = max(best, found)
 		spacing *= min(max(0.8*(known-enough)/(known-best), 0.2), 0.6)
 	}
 	return p.fromStart(rate * min(best, known)), best > 0

@@ -76,7 +76,7 @@ func (r *Refiner) optimise(settings nlp.Settings) nlp.Summary {
 
 // keepBetter writes out the current numbers, and remembers them if they make the best plan yet.
 func (r *Refiner) keepBetter(best *Result) {
-	if steps, cost := r.realise(); cost < best.Cost {
+	if steps, cost := r.realise(); cost < best.Cost && r.KeepsClearance(steps) {
 		*best = Result{Steps: steps, Cost: cost}
 	}
 }

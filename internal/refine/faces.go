@@ -137,9 +137,9 @@ func (m *model) separate(s sweep, faces []face, reach float64, lifted bool) {
 	}
 	ends := [2]*frame{&m.before, &m.now}
 	// An end that is fixed nearer than the clearance need only come no nearer.
-	margin := m.clearance
+	margin := m.clearance*(1+1e-4) + feasible
 	if x, y := m.term(s.X, ends[0], nil), m.term(s.Y, ends[0], nil); m.IsConstant(x) && m.IsConstant(y) {
-		if room := s.from.Distance(s.Shape.NearestEdge(s.from)); room < 2*margin {
+		if room := s.from.Distance(s.Shape.NearestEdge(s.from)); room < margin {
 			margin = max(room/2, analysis.StrictMargin)
 		}
 	}

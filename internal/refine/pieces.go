@@ -115,7 +115,14 @@ func (m *model) addPiece(run *run, k *knot) {
 	}
 	for i, aim := range leg.Aims {
 		if ends[i] = m.Constant(k.levels[i]); !k.pinned || i >= 2 {
-			ends[i] = m.Variable(k.levels[i], math.Inf(-1), math.Inf(1), m.Scales[aim.Fluent])
+			start, reach := m.Start.Values[aim.Fluent], math.Inf(1)
+			if leg.Gainful && leg.Point != nil { // a plan that is paid to travel must end somewhere
+				reach = 100 * max(m.Extent, m.Scales[aim.Fluent])
+			}
+			if math.IsNaN(start) {
+				start = k.levels[i]
+			}
+			ends[i] = m.Variable(k.levels[i], start-reach, start+reach, m.Scales[aim.Fluent])
 		}
 		unknowns[aim.Unknown] = m.Sub(ends[i], m.fluent(aim.Fluent, &m.now))
 		k.unknowns[aim.Unknown] = m.Value(unknowns[aim.Unknown])

@@ -82,9 +82,11 @@ type Refiner struct {
 
 	ctx       context.Context
 	clearance float64
-	sim       *task.Simulator
-	atlas     atlas
-	wide      map[berthKey]*route.Router
+	// wary says that the clearance was asked for, and is more than what keeps a plan valid.
+	wary  bool
+	sim   *task.Simulator
+	atlas atlas
+	wide  map[berthKey]*route.Router
 	// steering stands in for the leg of a point that is steered step by step.
 	steering analysis.Leg
 	skeleton Skeleton
@@ -101,8 +103,8 @@ type Refiner struct {
 // New returns a refiner whose plans keep a clearance from obstacles, or just enough to be valid.
 func New(ctx context.Context, a *analysis.Analysis, clearance float64) *Refiner {
 	r := &Refiner{Analysis: a, ctx: ctx, sim: a.Original.NewSimulator(), wide: map[berthKey]*route.Router{}}
-	r.clearance = max(clearance, 1e-5) / a.Unit
-	r.clearance = max(r.clearance, 1e-5+1e-13*a.Magnitude)
+	least := max(1e-5/a.Unit, 1e-5+1e-13*a.Magnitude)
+	r.clearance, r.wary = max(clearance/a.Unit, least), clearance/a.Unit > least
 	r.atlas, r.steering.ID = newAtlas(r), len(a.Legs)
 	r.model.Refiner = r
 	return r

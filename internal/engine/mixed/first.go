@@ -28,9 +28,12 @@ func (p *planner) findFirst() {
 	search := func(ctx context.Context) {
 		options := p.options
 		options.Effort, options.Threads, options.Prove = engine.FirstPlan, max(1, options.Threads-1), nil
+		surveyor := refine.New(ctx, p.index.Analysis, p.options.Clearance)
 		options.Offer = func(steps []task.Step) bool {
-			sampled = cloneSteps(steps)
-			return true
+			if surveyor.KeepsClearance(steps) && ctx.Err() == nil {
+				sampled = cloneSteps(steps)
+			}
+			return sampled != nil
 		}
 		p.outcome = forward.Plan(ctx, p.index.Original, options)
 	}
@@ -145,12 +148,20 @@ func (w *worker) diagnose(from int) *refine.Flaw {
 		}
 	}
 	_, flaw := w.judge(math.Inf(1))
-	if flaw != nil && !flaw.Priced && flaw.Unreached == 0 {
-		if flaw = w.refiner.Diagnose(stops, 0); flaw == nil {
-			_, flaw = w.judge(math.Inf(1))
-		}
+	if flaw == nil || flaw.Priced || flaw.Unreached > 0 {
+		return flaw
 	}
-	return flaw
+	if first := w.refiner.Diagnose(stops, 0); first != nil {
+		return first
+	}
+	// The skeleton has numbers. If they cannot be optimised, as when the cost has no floor, any will do.
+	unoptimised := slices.Clone(stops)
+	if _, flaw = w.judge(math.Inf(1)); flaw != nil {
+		result := w.refiner.Refine(unoptimised, refine.Feasible, math.Inf(1))
+		w.keep(unoptimised, result.Cost, result)
+		return result.Flaw
+	}
+	return nil
 }
 
 func (w *worker) hasProspect() bool { return w.best.found() || len(w.shortlist) > 0 }

@@ -1,12 +1,14 @@
 package mixed_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mxplan/mxplan"
 	"github.com/mxplan/mxplan/internal/geom"
@@ -199,6 +201,28 @@ func TestClearanceIsKept(t *testing.T) {
 	if err != nil || result.Cost < want || result.Cost > 1.001*want {
 		t.Errorf("cost %v (%v), want %v", result.Cost, err, want)
 	}
+}
+
+func TestAGapNarrowerThanTheClearanceIsNotTaken(t *testing.T) {
+	box := func(left, bottom, right, top float64) geom.Box {
+		return geom.Box{Min: geom.Point{X: left, Y: bottom}, Max: geom.Point{X: right, Y: top}}
+	}
+	s := survey{
+		zones:     []geom.Box{box(14, -4, 22, 4)},
+		obstacles: []geom.Box{box(10, 1, 11, 9), box(10, -9, 11, -1), box(10, 8, 26, 9), box(10, -9, 26, -8), box(25, -9, 26, 9)},
+	}
+	p := parse(t, surveyDomain, s.problem(unmoved, usualBounds))
+	// Whether or not the time suffices for the search to give up, it must find nothing.
+	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
+	defer cancel()
+	if result, err := p.Solve(ctx, mxplan.Options{Clearance: 2, Threads: 2}); err != nil || result.Status == mxplan.Solved {
+		t.Errorf("%v (%v): %v", result.Status, err, result.Plan)
+	}
+}
+
+func TestACostWithNoFloorStillGetsAPlan(t *testing.T) {
+	problem := strings.Replace(randomSurvey(2, 3, 6).problem(unmoved, usualBounds), "minimize", "maximize", 1)
+	solveDownTo(t, parse(t, surveyDomain, problem), mxplan.Options{Effort: mxplan.FirstPlan}, func(float64) bool { return true })
 }
 
 func TestRunsRepeatExactly(t *testing.T) {
