@@ -42,6 +42,8 @@ type Options struct {
 type Outcome struct {
 	// Unsolvable is set only with a proof that no plan exists.
 	Unsolvable bool
+	// NoSequence is set by a search that has ruled out all plans but those whose steps overlap.
+	NoSequence bool
 	// Bound, when HasBound is set, is a proved lower limit on Task.Cost over all plans.
 	Bound    float64
 	HasBound bool

@@ -43,7 +43,7 @@ func (r *Relaxation) Disprove(ctx context.Context) (reasons []string, proved boo
 		return nil, false
 	}
 	reasons = append(reasons, r.chain(ctx, ranges)...)
-	if t.IsDurative() {
+	if t.MayOverlap {
 		return append(reasons, "steps that overlap are not searched"), false
 	}
 	return reasons, true

@@ -119,6 +119,15 @@ func TestDisprove(t *testing.T) {
 			},
 			unproved: true,
 		},
+		{
+			name: "steps that cannot overlap",
+			domain: `(:durative-action finish :parameters (?x) :duration (= ?duration 2) :condition (at start (intact))
+				:effect (and (at start (not (intact))) (at end (intact)) (at end (done ?x)) (at end (increase (weight ?x) 1))))`,
+			want: []string{
+				"the goal needs (done a)", "(finish a) would achieve (done a), but needs a value for (weight a)",
+				"(weight a) has no value, and no action assigns it one",
+			},
+		},
 	} {
 		ground := tasktest.Ground(t, symbols+c.domain, "(:objects a) (:init (intact) (= (x) 0)) (:goal (done a))"+c.problem)
 		reasons, proved := relax(t, ground).Disprove(t.Context())

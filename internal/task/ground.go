@@ -30,14 +30,16 @@ func Ground(ctx context.Context, m *pddl.Model) (*Task, error) {
 		}
 	})
 	constrained := footprint{}
-	if slices.ContainsFunc(m.Actions, func(schema *pddl.Action) bool { return schema.Durative }) {
+	if t.IsDurative() {
 		for _, e := range t.Forbidden {
 			constrained.addCondition(&e.When)
 		}
 	}
+	var locks lockFinder
 	g.eachBinding(false, func(schema *pddl.Action, objects []pddl.ObjectID) {
 		a := &Action{ID: len(t.Actions), Schema: schema, Objects: objects, Params: declaredBounds(schema)}
 		g.groundPhases(a)
+		locks.note(a)
 		for i := range a.Phases {
 			a.Phases[i].Effects = meter.metered(a.Phases[i].Effects, t.Init)
 		}
@@ -48,6 +50,7 @@ func Ground(ctx context.Context, m *pddl.Model) (*Task, error) {
 	if g.err != nil {
 		return nil, g.err
 	}
+	t.MayOverlap = locks.mayOverlap(t.Events)
 	t.assignRoles()
 	t.eventIndex, t.forbiddenIndex = newWatchlist(t.Events), newWatchlist(t.Forbidden)
 	return t, nil

@@ -80,6 +80,27 @@ func TestPreconditionsTightenParams(t *testing.T) {
 	expect(t, "phases", len(a.Phases), 1)
 }
 
+func TestStepsMayOverlapWithoutALock(t *testing.T) {
+	const work = `(:durative-action work :parameters (?x) :duration (= ?duration 1) :condition (at start %s)
+		:effect (and (at start %s) (at end (idle)) (at end (free ?x)) (at end (done))))`
+	locked := fmt.Sprintf(work, "(idle)", "(not (idle))")
+	for domain, want := range map[string]bool{
+		"(:action go :effect (done))": false,
+		locked:                        false,
+		locked + "(:action go :precondition (idle) :effect (done))":  false,
+		locked + "(:action go :effect (done))":                       true,
+		locked + "(:event wake :precondition (done) :effect (idle))": true,
+		fmt.Sprintf(work, "(free ?x)", "(not (free ?x))"):            true,
+		fmt.Sprintf(work, "(idle)", "(when (done) (not (idle)))"):    true,
+		fmt.Sprintf(work, "(idle)", "(and (not (idle)) (idle))"):     true,
+		fmt.Sprintf(work, "(or (idle) (free ?x))", "(not (idle))"):   true,
+	} {
+		ground := tasktest.Ground(t, "(:predicates (idle) (free ?x) (done))"+domain,
+			"(:objects a b) (:init (idle) (free a) (free b)) (:goal (done))")
+		expect(t, domain, ground.MayOverlap, want)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	objects := "(:objects " + numbered(200, "o%[2]d") + ")"
 	for what, texts := range map[string][2]string{

@@ -28,6 +28,9 @@ type Task struct {
 	// Cost is to be minimised in the final state: the metric, negated under `maximize`. The
 	// built-in clock and the default distance are fluents that the actions increase.
 	Cost *expr.Expr
+	// MayOverlap is set where one step might start during another. A plan may then exist, or be
+	// cheaper, where no sequence of steps does.
+	MayOverlap bool
 
 	// eventIndex and forbiddenIndex are shared by the task's simulators.
 	eventIndex, forbiddenIndex watchlist

@@ -124,8 +124,7 @@ func (t *Task) exprText(e *expr.Expr) string {
 	}
 }
 
-// IsDurative reports whether the domain has durative actions. If so, a plan whose steps overlap may
-// exist where no sequence does.
+// IsDurative reports whether the domain has durative actions.
 func (t *Task) IsDurative() bool {
 	return slices.ContainsFunc(t.Model.Actions, func(schema *pddl.Action) bool { return schema.Durative })
 }

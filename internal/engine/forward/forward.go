@@ -60,7 +60,7 @@ func Plan(ctx context.Context, t *task.Task, options engine.Options) engine.Outc
 }
 
 func verdict(reasons []string, proved bool) engine.Outcome {
-	return engine.Outcome{Unsolvable: proved, Reasons: reasons}
+	return engine.Outcome{NoSequence: true, Unsolvable: proved, Reasons: reasons}
 }
 
 func (p *planner) findFirst(ctx context.Context) {
@@ -87,7 +87,7 @@ func (p *planner) findFirst(ctx context.Context) {
 	p.outcome.OutOfMemory = team.outOfMemory
 	if team.concluded {
 		reason := "no state that a sequence of steps can reach meets the goal"
-		if p.outcome.Unsolvable = !p.task.IsDurative(); !p.outcome.Unsolvable {
+		if p.outcome.NoSequence, p.outcome.Unsolvable = true, !p.task.MayOverlap; p.task.MayOverlap {
 			reason += "; steps that overlap are not searched"
 		}
 		p.outcome.Reasons = []string{reason}

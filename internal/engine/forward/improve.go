@@ -22,7 +22,7 @@ func (p *planner) improve() {
 		return p.options.Effort == engine.WholeLimit || team.work() < improvedAt+improvedAt/2+patience
 	})
 	p.outcome.OutOfMemory = team.outOfMemory
-	if team.concluded && p.separable && !p.task.IsDurative() {
+	if team.concluded && p.separable && !p.task.MayOverlap {
 		_, p.outcome.Bound = p.judge.best()
 		p.outcome.HasBound = true
 	}

@@ -44,7 +44,7 @@ func (p *planner) findFirst() {
 			if i == 0 {
 				p.construct(race, math.MaxInt/2)
 				stop()
-			} else if search(race); sampled != nil || p.outcome.Unsolvable {
+			} else if search(race); sampled != nil || p.outcome.NoSequence {
 				stop()
 			}
 		})

@@ -51,7 +51,7 @@ func (p *planner) disprove() bool {
 	if reasons == nil {
 		return false
 	}
-	if p.outcome.Unsolvable = !p.index.Task.IsDurative(); !p.outcome.Unsolvable {
+	if p.outcome.Unsolvable = !p.index.Original.MayOverlap; !p.outcome.Unsolvable {
 		reasons = append(reasons, "steps that overlap are not searched")
 	}
 	p.outcome.Reasons = reasons
