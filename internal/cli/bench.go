@@ -144,18 +144,19 @@ func newStudiesCommand() *cobra.Command {
 		Use:   "studies [STUDY...]",
 		Short: "Rerun the experiments of the mxPlanner paper",
 		Long: `Studies generates problems like the paper's, runs both engines on them, and writes studies.md with
-its plots. With --metric-ff it also runs the grid baseline. With no STUDY it runs all of these:
+its plots. With --metric-ff it also runs the grid baseline. With no STUDY it runs all but the last:
 
   open       cost, coverage and running time without obstacles, at bounds 10 and 20
   obstacles  cost and coverage with obstacles, at bounds 10 and 20
   unbounded  no velocity bounds, against grids of step 2, 10 and 20
   growth     a growing number of obstacles
-  weights    cost and iterations against the three weights`,
+  weights    cost and iterations against the three weights
+  size       not the paper's: time and memory for a first plan, up to 2,000 goals`,
 		Example:   `  mxplan bench studies --quick --metric-ff ./ff -o results`,
 		ValidArgs: study.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if design.Studies, design.Folder, design.MetricFF = args, flags.folder, flags.metricFF; len(args) == 0 {
-				design.Studies = study.Names()
+				design.Studies = study.OfThePaper()
 			}
 			if design.Quick && !cmd.Flags().Changed("time-limit") {
 				flags.timeLimit = timeFlag(time.Second)

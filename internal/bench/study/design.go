@@ -1,4 +1,4 @@
-// Package study reruns the experiments of the mxPlanner paper on generated problems.
+// Package study reruns the experiments of the mxPlanner paper, and one on size, on generated problems.
 package study
 
 import (
@@ -19,10 +19,14 @@ const (
 	unbounded = "unbounded"
 	growth    = "growth"
 	weights   = "weights"
+	size      = "size"
 )
 
-// Names lists the studies. That of running time reads the runs of "open".
-func Names() []string { return []string{open, obstacles, unbounded, growth, weights} }
+// OfThePaper lists the paper's studies. That of running time reads the runs of "open".
+func OfThePaper() []string { return []string{open, obstacles, unbounded, growth, weights} }
+
+// Names lists all the studies.
+func Names() []string { return append(OfThePaper(), size) }
 
 // The engines' names in the results.
 const (
@@ -110,6 +114,8 @@ func (d Design) suitesOf(study string) (suites []suite) {
 			s.Obstacles = instance.Range{Least: count, Most: count}
 			suites = append(suites, suite{suiteName(study, "auv", count), s, perSetting, []float64{10}, engines})
 		}
+	case size:
+		return d.sizeSuites()
 	case weights:
 		engines = engines[:1]
 		for _, w := range weightings() {

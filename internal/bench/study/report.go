@@ -36,8 +36,8 @@ func Report(results bench.Results) map[string][]byte {
 	if !slices.ContainsFunc(Names(), func(study string) bool { return len(r.suites(study)) > 0 }) {
 		return nil
 	}
-	r.Paragraph("# The paper's studies")
-	r.Paragraph("A cell gives the problems solved and, over those, the mean of the cost divided by the default engine's.\n" +
+	r.Paragraph("# Studies")
+	r.Paragraph("Unless a table says otherwise, a cell gives the problems solved and, over those, the mean of the cost divided by the default engine's.\n" +
 		"Quoted columns are the paper's own figures, on its problems and its machine.")
 	r.compare(open, "Without obstacles")
 	r.compare(obstacles, "With obstacles")
@@ -45,6 +45,7 @@ func Report(results bench.Results) map[string][]byte {
 	r.growth()
 	r.weights()
 	r.time()
+	r.size()
 	return r.Files("studies.md")
 }
 
