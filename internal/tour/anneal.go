@@ -6,12 +6,15 @@ import (
 	"time"
 )
 
-// Anneal cools the tour once, over a number of moves. Heat is the starting temperature as a share
+// Anneal cools the tour once, over a number of sweeps. Heat is the starting temperature as a share
 // of the mean edge. If the context's deadline would come first, it cools by the clock instead.
-func (s *Search) Anneal(ctx context.Context, moves int, heat float64) {
+func (s *Search) Anneal(ctx context.Context, sweeps int, heat float64) {
 	started := time.Now()
 	deadline, limited := ctx.Deadline()
 	const batch = 64
+	// A sweep is a move for each region. Where an edge covers many, a move costs more and changes
+	// more, so there are fewer.
+	moves := sweeps * int(math.Sqrt(float64(s.corners)*float64(s.visits)))
 	hot := heat * s.length / float64(s.corners)
 	for done := 0; done < moves && ctx.Err() == nil; done += batch {
 		progress := float64(done) / float64(moves)

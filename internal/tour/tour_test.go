@@ -13,7 +13,7 @@ func disc(x, y, radius float64) *geom.Shape {
 	return shape
 }
 
-func solve(t testing.TB, p Problem, detour Detour, moves int) ([]Visit, float64) {
+func solve(t testing.TB, p Problem, detour Detour, sweeps int) ([]Visit, float64) {
 	t.Helper()
 	random := rand.New(rand.NewPCG(1, 2))
 	var visits []Visit
@@ -22,7 +22,7 @@ func solve(t testing.TB, p Problem, detour Detour, moves int) ([]Visit, float64)
 	}
 	s := NewSearch(p, detour, random)
 	s.Load(visits)
-	s.Anneal(t.Context(), moves, 0.3)
+	s.Anneal(t.Context(), sweeps, 0.3)
 	visits, length := s.Best()
 	seen := map[int]bool{}
 	for _, v := range visits {
@@ -62,7 +62,7 @@ func TestKnownTours(t *testing.T) {
 		{"a row and back", Problem{Regions: row, Start: disc(0, 0, 0), End: disc(0, 0, 0)}, 370},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if _, length := solve(t, c.Problem, nil, 4000); math.Abs(length-c.want) > 1e-3*c.want {
+			if _, length := solve(t, c.Problem, nil, 110); math.Abs(length-c.want) > 1e-3*c.want {
 				t.Errorf("length %v, want %v", length, c.want)
 			}
 		})
@@ -78,7 +78,7 @@ func TestDetoursChangeTheOrder(t *testing.T) {
 		return 0
 	}
 	// With the rectangle's far side dear, the best is 3, its diagonal, and 3.
-	if visits, length := solve(t, Problem{Regions: regions, Start: disc(0, 0, 0)}, wall, 500); length != 11 || visits[1].Region != 2 {
+	if visits, length := solve(t, Problem{Regions: regions, Start: disc(0, 0, 0)}, wall, 100); length != 11 || visits[1].Region != 2 {
 		t.Errorf("length %v by %v, want 11", length, visits)
 	}
 }
@@ -90,6 +90,6 @@ func BenchmarkAnneal(b *testing.B) {
 		p.Regions = append(p.Regions, disc(100*random.Float64(), 100*random.Float64(), 2))
 	}
 	for b.Loop() {
-		solve(b, p, nil, 5000)
+		solve(b, p, nil, 10)
 	}
 }

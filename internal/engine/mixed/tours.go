@@ -103,14 +103,14 @@ func (p *planner) improveTour(s stretch) bool {
 	}
 	searches := make([]*tour.Search, len(p.workers))
 	shortest, stale, open, refining := math.Inf(1), 0, true, 2*p.polishing
-	for round, moves := 0, 10*len(best); p.ctx.Err() == nil && !p.isProved(); round, moves = round+1, min(moves*2, 1<<22) {
+	for round, sweeps := 0, 10; p.ctx.Err() == nil && !p.isProved(); round, sweeps = round+1, min(sweeps*2, 1<<14) {
 		ctx, cancel := leaving(p.ctx, 3*refining/2)
 		together(len(p.workers), func(i int) {
 			if w := p.workers[i]; searches[i] == nil {
 				searches[i] = tour.NewSearch(problem, w.refiner.Detours(stops, s.from), w.random)
 			}
 			searches[i].Load(best)
-			searches[i].Anneal(ctx, moves, tourHeat[(round+i)%len(tourHeat)])
+			searches[i].Anneal(ctx, sweeps, tourHeat[(round+i)%len(tourHeat)])
 		})
 		late := ctx.Err() != nil
 		cancel()
@@ -127,15 +127,16 @@ func (p *planner) improveTour(s stretch) bool {
 			stale = 0
 		}
 		open = p.workers[0].refiner.Detours(stops, s.from) == nil
-		if late || stale >= 3 && moves >= 300*len(best) && (p.options.Effort == engine.UntilSettled || !open) {
+		if late || stale >= 3 && sweeps >= 300 && (p.options.Effort == engine.UntilSettled || !open) {
 			break
 		}
 	}
 	return open && !p.index.HasAlternatives(stops)
 }
 
-// tourHeat holds the starting temperatures that the rounds take in turn.
-var tourHeat = []float64{0.4, 0.15}
+// tourHeat holds the starting temperatures that the rounds take in turn. The first melts the tour,
+// so that its lanes through overlapping regions can form anew; the second keeps its outline.
+var tourHeat = []float64{1, 0.3}
 
 // leaving returns a context that ends in time to leave a margin, and a little more, before its parent.
 func leaving(parent context.Context, margin time.Duration) (context.Context, context.CancelFunc) {
