@@ -57,6 +57,7 @@ Exit codes:
 	root.AddCommand(newGenerateCommand(), newConvertCommand(), newDiscretizeCommand(), newLiftCommand(), newBenchCommand())
 	root.AddCommand(newMissionCommand())
 	addCompletionCommand(root)
+	addHelpCommand(root)
 	return root
 }
 
@@ -69,6 +70,17 @@ func addCompletionCommand(root *cobra.Command) {
   mxplan completion fish > ~/.config/fish/completions/mxplan.fish`
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.RunE = func(*cobra.Command, []string) error { return usagef("name a shell: bash, zsh, fish or powershell") }
+}
+
+// addHelpCommand adds cobra's command, which by itself ends with exit 0 on an unknown topic.
+func addHelpCommand(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	cmd, _, err := root.Find([]string{"help"})
+	mustSetUp(err)
+	cmd.Args = func(_ *cobra.Command, topic []string) error {
+		_, _, err := root.Find(topic)
+		return err
+	}
 }
 
 func versionText() string {
