@@ -64,17 +64,21 @@ func (r *report) size() {
 				series  *chart.Series
 				measure func(bench.Record) float64
 			}{{&times, wallSeconds}, {&peaks, peakMegabytes}} {
-				if figures := runs.Figures(view.measure); len(figures) > 0 {
-					view.series.X, view.series.Y = append(view.series.X, float64(goals)), append(view.series.Y, bench.Median(figures))
-					row = append(row, bench.Cell(bench.Median(figures)), bench.Cell(slices.Max(figures)))
+				figures := runs.Figures(view.measure)
+				if len(figures) == 0 || slices.Contains(figures, 0) { // a peak too small to measure
+					row = append(row, "-", "-")
+					continue
 				}
+				view.series.X, view.series.Y = append(view.series.X, float64(goals)), append(view.series.Y, bench.Median(figures))
+				row = append(row, bench.Cell(bench.Median(figures)), bench.Cell(slices.Max(figures)))
 			}
 			rows = append(rows, row)
 		}
 		seconds.Series, memory.Series = append(seconds.Series, times), append(memory.Series, peaks)
 	}
 	r.Paragraph("## Time and memory against size")
-	r.Paragraph("The default engine's first plan, on one thread. A suite's name gives its number of goals.")
+	r.Paragraph("The default engine's first plan, on one thread. A suite's name gives its number of goals.\n" +
+		"A dash means that nothing was solved, or that a run was too short and small to measure.")
 	r.Table(rows)
 	r.Picture("size-time", seconds.Title, seconds.SVG())
 	r.Picture("size-memory", memory.Title, memory.SVG())

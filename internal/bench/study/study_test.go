@@ -29,7 +29,9 @@ func TestReport(t *testing.T) {
 		factor := map[string]float64{defaultEngine: 1, amended: 1.25, "grid-10": 2, "grid-2": 3, "mxplanner 0.1:1:100": 1.5, "mxplanner 1:10:1": 1.1, firstPlan: 2}[r.Planner]
 		if factor > 0 && (r.Planner != "grid-10" || r.Problem == "p01.pddl") {
 			r.Status, r.Cost, r.CPUSeconds, r.Iterations = bench.Solved, new(80*factor), 0.4*factor, 7
-			r.WallSeconds, r.PeakBytes = 0.5*factor, 30e6
+			if r.WallSeconds = 0.5 * factor; r.Suite != suiteName(size, "taxi", 6) {
+				r.PeakBytes = 30e6
+			}
 		}
 		results = append(results, r)
 	}
@@ -42,6 +44,7 @@ func TestReport(t *testing.T) {
 		"| 0.1 | 0/4 | 0/4 | 0/4 | 0/4 | 4/4, 1.50, 7 |",
 		"| auv-20 | 0.400, 1.00 | 0.500, 1.25 | - | - | 0.31 | 0.67 |",
 		"| taxi-200 | 1/1 | 1 | 1 | 30 | 30 |",
+		"| taxi-6 | 1/1 | 1 | 1 | - | - |",
 	} {
 		if !strings.Contains(string(files["studies.md"]), row) {
 			t.Errorf("no row %s in\n%s", row, files["studies.md"])
