@@ -19,6 +19,7 @@ func (a *Analysis) findScales() {
 			if e := comparison.Expr; e.Op == expr.Linear || e.Op == expr.Fluent {
 				a.widenScales(e)
 			}
+			comparison.Expr.Any(a.scaleLandmarks)
 		}
 	})
 	for _, action := range a.Task.Actions {
@@ -89,6 +90,21 @@ func (a *Analysis) scaleAngles(part *expr.Expr) bool {
 			if term.Op == expr.Fluent {
 				a.Scales[term.Index] = 1 / math.Abs(weights[i])
 			}
+		}
+	}
+	return false
+}
+
+// scaleLandmarks measures a fluent like the coordinate that it is compared with, as a remembered
+// home is. The two often start out equal, so their gap says nothing.
+func (a *Analysis) scaleLandmarks(part *expr.Expr) bool {
+	if part.Op != expr.Linear || len(part.Args) != 2 || len(a.Sites) == 0 {
+		return false
+	}
+	for i, own := range part.Args {
+		if other := part.Args[1-i]; own.Op == expr.Fluent && other.Op == expr.Fluent && a.pointOf[other.Index] != nil &&
+			part.Weights[0] == -part.Weights[1] {
+			a.Scales[own.Index] = max(a.Scales[own.Index], a.Length)
 		}
 	}
 	return false

@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// IsConvex reports whether the shape is a disc or has one convex part.
+func (s *Shape) IsConvex() bool { return len(s.ConvexParts()) <= 1 }
+
 // ConvexParts returns a few anticlockwise convex polygons whose union is the polygon: just the
 // outline if that is convex or flat, and nil for a disc. The caller must not change them.
 func (s *Shape) ConvexParts() [][]Point {

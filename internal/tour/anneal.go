@@ -26,6 +26,7 @@ func (s *Search) Anneal(ctx context.Context, sweeps int, heat float64) {
 		temperature := hot * math.Pow(0.02, progress)
 		for range batch {
 			s.rebuild(temperature)
+			s.leap(temperature)
 			for range 2 + min(s.corners/4, 30) {
 				s.exchange(temperature)
 			}
@@ -89,6 +90,26 @@ func (s *Search) rebuild(temperature float64) {
 		e = s.edgeBy(seed)
 	}
 	s.judge(threshold)
+}
+
+// leap holds a node of a concave region at a random corner, and lets its neighbours follow. Sliding
+// moves one node at a time, so it never finds a far lobe that pays only once they have moved too.
+func (s *Search) leap(temperature float64) {
+	at := s.edges[s.anyEdge()].ends[s.random.Uint32()&1]
+	r := &s.regions[at]
+	if at >= s.visits || r.shape.IsConvex() {
+		return
+	}
+	threshold := s.length + temperature*s.random.ExpFloat64()
+	s.begin()
+	s.editNode(at).at = r.sides[s.random.IntN(len(r.sides))].A
+	for _, e := range s.nodes[at].edges {
+		s.stretch(e)
+		s.restless = append(s.restless, s.otherEnd(e, at))
+	}
+	s.held = at
+	s.judge(threshold)
+	s.held = none
 }
 
 // exchange replaces two or three edges by others that join their ends differently. Most draws are

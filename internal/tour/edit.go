@@ -155,7 +155,7 @@ func (s *Search) release(at int32) {
 // slide moves a node to its best point between its neighbours, or removes it if the straight way
 // between them covers it.
 func (s *Search) slide(at int32) {
-	if !s.nodes[at].onTour() || s.isAnywhere(at) {
+	if !s.nodes[at].onTour() || s.isAnywhere(at) || at == s.held {
 		return
 	}
 	edges := s.nodes[at].edges

@@ -2,10 +2,10 @@
 //
 // Only the regions at which the tour turns are nodes of it. Each other region belongs to an edge
 // that passes through it, so heavy overlap makes the tour small. Simulated annealing alternates
-// two moves: an exchange of two or three edges, and the removal of a few nearby strings of nodes.
-// After either, the nodes nearby slide to their best points and regions left uncovered are put
-// back where they cost least. Every change is journalled, so a move costs time in proportion to
-// what it touches.
+// three moves: an exchange of two or three edges, the removal of a few nearby strings of nodes,
+// and a leap within a concave region. After each, the nodes nearby slide to their best points and
+// regions left uncovered are put back where they cost least. Every change is journalled, so a move
+// costs time in proportion to what it touches.
 package tour
 
 import (
@@ -74,6 +74,8 @@ type Search struct {
 	// this move, and restless the nodes that may have a better point.
 	pending, changed, restless []int32
 	candidates                 []int32
+	// held is a node that may not slide in this move, or none.
+	held int32
 	// gaps holds how far each pending region is from the edges that it has been tried on.
 	gaps  []float64
 	spans []geom.Span
@@ -95,7 +97,7 @@ type state struct {
 
 // NewSearch prepares a search. The detour is nil where there are no obstacles.
 func NewSearch(p Problem, detour Detour, random *rand.Rand) *Search {
-	s := &Search{visits: int32(len(p.Regions)), closing: none, detour: detour, random: random, bestLength: math.Inf(1)}
+	s := &Search{visits: int32(len(p.Regions)), closing: none, held: none, detour: detour, random: random, bestLength: math.Inf(1)}
 	for _, shape := range p.Regions {
 		s.regions = append(s.regions, newRegion(shape))
 	}

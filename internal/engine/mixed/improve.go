@@ -30,7 +30,7 @@ func (p *planner) improve() {
 		p.searchAbstraction(p.ctx, engine.UntilSettled)
 	}
 	s := freeStretch(p.best.stops)
-	isTour := s.to-s.from >= minStretch && p.improveTour(s)
+	isTour := p.suitsTour(s) && p.improveTour(s)
 	if !isTour {
 		p.anneal(engine.UntilSettled)
 	}

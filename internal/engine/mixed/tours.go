@@ -24,6 +24,14 @@ type stretch struct {
 // minStretch is the length from which package tour beats the general search.
 const minStretch = 9
 
+// suitsTour reports whether a stretch is long, or else has a concave region and no sketch to choose
+// among its parts, which the optimiser alone never leaves.
+func (p *planner) suitsTour(s stretch) bool {
+	isConcave := func(stop refine.Stop) bool { return !stop.Op.Visits[0].Site.Shape.IsConvex() }
+	return s.to-s.from >= minStretch ||
+		s.to-s.from >= 3 && slices.ContainsFunc(p.best.stops[s.from:s.to], isConcave) && !p.workers[0].refiner.Sketch(p.best.stops).Priced
+}
+
 // freeStretch finds the longest run of stops that only visit a region and provide facts which none
 // of them reads.
 func freeStretch(stops refine.Skeleton) stretch {
@@ -102,7 +110,7 @@ func (p *planner) improveTour(s stretch) bool {
 		best = append(best, tour.Visit{Region: i, At: stop.Place})
 	}
 	searches := make([]*tour.Search, len(p.workers))
-	shortest, stale, open, refining := math.Inf(1), 0, true, 2*p.polishing
+	shortest, stale, suffices, refining := math.Inf(1), 0, true, 2*p.polishing
 	for round, sweeps := 0, 10; p.ctx.Err() == nil && !p.isProved(); round, sweeps = round+1, min(sweeps*2, 1<<14) {
 		ctx, cancel := leaving(p.ctx, 3*refining/2)
 		together(len(p.workers), func(i int) {
@@ -126,12 +134,12 @@ func (p *planner) improveTour(s stretch) bool {
 		if stale++; p.best.cost < before*(1-3e-4) {
 			stale = 0
 		}
-		open = p.workers[0].refiner.Detours(stops, s.from) == nil
-		if late || stale >= 3 && sweeps >= 300 && (p.options.Effort == engine.UntilSettled || !open) {
+		suffices = len(best) >= minStretch && p.workers[0].refiner.Detours(stops, s.from) == nil
+		if late || stale >= 3 && sweeps >= 300 && (p.options.Effort == engine.UntilSettled || !suffices) {
 			break
 		}
 	}
-	return open && !p.index.HasAlternatives(stops)
+	return suffices && !p.index.HasAlternatives(stops)
 }
 
 // tourHeat holds the starting temperatures that the rounds take in turn. The first melts the tour,
@@ -153,6 +161,9 @@ func (w *worker) judgeTour(stops refine.Skeleton, s stretch, search *tour.Search
 		ordered[s.from+i] = stops[s.from+visit.Region]
 		ordered[s.from+i].Place = visit.At
 	}
+	// An order that was judged before may now pass through other parts of its regions.
+	hash, _ := fingerprint(ordered)
+	delete(w.verdicts, hash)
 	w.editor.Load(ordered)
 	// Every order is refined, since samples of overlapping regions price it too coarsely.
 	if score, flaw := w.judge(math.Inf(1)); flaw == nil && w.refiner.Sketch(ordered).Sure {
