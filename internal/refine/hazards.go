@@ -160,7 +160,7 @@ func (m *model) stayFenced(h *analysis.Hazard, run *run) {
 	case len(shapes) > 1:
 		m.inside(m.term(s.X, &m.before, nil), m.term(s.Y, &m.before, nil), shape, middle, 0)
 		m.inside(x, y, shape, middle, 0)
-	case len(shape.ConvexParts()) <= 1 || !shape.Contains(s.to, 0):
+	case shape.IsConvex() || !shape.Contains(s.to, 0):
 		m.inside(x, y, shape, s.to, m.clearance*(1+1e-4)+feasible)
 	default:
 		reach := m.reachOf(s)

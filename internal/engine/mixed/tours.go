@@ -97,8 +97,8 @@ func (p *planner) tourProblem(stops refine.Skeleton, s stretch) tour.Problem {
 	return problem
 }
 
-// improveTour reorders a long free stretch, and reports whether that is all that
-// there is to the skeleton. The orders that it finds are judged like any other skeleton.
+// improveTour reorders a free stretch, and reports whether that is all that there is to the
+// skeleton. The orders that it finds are judged like any other skeleton.
 func (p *planner) improveTour(s stretch) bool {
 	stops := p.best.stops
 	for len(p.workers) < p.teamSize() {
