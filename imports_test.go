@@ -31,7 +31,7 @@ var floors = [][]string{
 	{"motion"},
 	{"hints", "rewrite"},
 	{"proof", "heuristic"},
-	{"structure"},
+	{"structure", "schedule"},
 	{"task", "validate"},
 	{"pddl", "plan"},
 	{"source"},

@@ -8,6 +8,7 @@ import (
 	"runtime"
 
 	"github.com/mxplan/mxplan/internal/engine"
+	"github.com/mxplan/mxplan/internal/plan"
 )
 
 // maxThreads keeps a slip of the finger from starting millions of searches.
@@ -68,7 +69,8 @@ func (o Options) forEngine() (engine.Options, error) {
 	}
 	return engine.Options{
 		Effort: engineEfforts[o.Effort], Gap: o.Gap, Seed: o.Seed, Clearance: o.Clearance,
-		Threads: cmp.Or(o.Threads, runtime.GOMAXPROCS(0)), MemoryLimit: o.MemoryLimit,
+		Separation: plan.Separation,
+		Threads:    cmp.Or(o.Threads, runtime.GOMAXPROCS(0)), MemoryLimit: o.MemoryLimit,
 	}, nil
 }
 

@@ -26,6 +26,10 @@ type Options struct {
 	Threads int
 	// Clearance is the distance to keep from obstacles and fences; 0 asks for just enough to be valid.
 	Clearance float64
+	// Separation is the time to leave between happenings that interfere.
+	Separation float64
+	// Sequential keeps the steps of a timed plan from overlapping.
+	Sequential bool
 	// MemoryLimit caps, in bytes, what a search may store; 0 sets no cap.
 	MemoryLimit int64
 	// Budget, if positive, ends the run after about that much work, at the same point on every

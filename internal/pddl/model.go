@@ -2,6 +2,8 @@
 package pddl
 
 import (
+	"slices"
+
 	"github.com/mxplan/mxplan/internal/expr"
 	"github.com/mxplan/mxplan/internal/geom"
 )
@@ -24,6 +26,10 @@ type Model struct {
 	Functions       []Symbol
 	Actions         []*Action
 	Events          []*Action
+	// Processes each have one phase, whose effects are continuous. Their last parameter stands for `#t`.
+	Processes []*Action
+	// Timetable holds the timed initial literals and values, in order of time and then as written.
+	Timetable []TimedLiteral
 	// Always holds the conditions of the `always` constraints of both files. A `forall` round
 	// an `always` is moved inside it.
 	Always []*Formula
@@ -36,6 +42,17 @@ type Model struct {
 	Maximize bool
 	// Slots is the most object-variable slots that any action, event, goal or constraint needs.
 	Slots int
+}
+
+// TimedLiteral is an Add, a Delete or an Assign of a number, with no variables, that happens at a fixed time.
+type TimedLiteral struct {
+	Time   float64
+	Effect *Effect
+}
+
+// IsTimed reports whether the model's plans give each step a start.
+func (m *Model) IsTimed() bool {
+	return len(m.Processes)+len(m.Timetable) > 0 || slices.ContainsFunc(m.Actions, func(a *Action) bool { return a.Durative })
 }
 
 // ObjectID indexes Model.Objects.
@@ -86,7 +103,7 @@ type InitialValue struct {
 	Value  float64
 }
 
-// Action is an action, a durative action or an event.
+// Action is an action, a durative action, an event or a process.
 type Action struct {
 	Name string
 	At   Position
@@ -94,6 +111,9 @@ type Action struct {
 	// in a durative action, `?duration`.
 	Parameters []*Variable
 	Durative   bool
+	// Setting marks the built-in action `(:control NAME VALUE)` of PDDL-S, which assigns its real parameter to the
+	// control variable that its object names. It interferes with nothing.
+	Setting bool
 	// Phases has one entry, or three in a durative action:
 	//
 	//	0: `:duration` and the `at start` conditions; the `at start` effects

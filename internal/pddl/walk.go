@@ -29,7 +29,7 @@ func walkAll[T Node](nodes []T, visit func(Node) bool) bool {
 }
 
 func (m *Model) walk(visit func(Node) bool) bool {
-	return visit(m) && walkAll(m.Actions, visit) && walkAll(m.Events, visit) &&
+	return visit(m) && walkAll(m.Actions, visit) && walkAll(m.Events, visit) && walkAll(m.Processes, visit) &&
 		walkAll(m.Always, visit) && m.Goal.walk(visit) && m.Metric.walk(visit)
 }
 

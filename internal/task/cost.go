@@ -12,6 +12,9 @@ type point struct{ x, y *expr.Expr }
 
 func (p point) key() string { return p.x.String() + "," + p.y.String() }
 
+// odometerName names the built-in fluent of the default distance.
+const odometerName = "(distance travelled)"
+
 // odometer adds up the distance that points travel, for a problem with no metric.
 type odometer struct {
 	fluent   int
@@ -27,7 +30,7 @@ func (g *grounder) groundCost(t *Task) *odometer {
 	metric := g.model.Metric
 	if metric == nil {
 		if points, named := g.points(); named {
-			t.Cost = g.addFluent(t, "(distance travelled)", 0)
+			t.Cost = g.addFluent(t, odometerName, 0)
 			return newOdometer(t.Cost.Index, points)
 		}
 		metric = &pddl.Number{Kind: pddl.TotalTime}
@@ -187,6 +190,19 @@ func (t *Task) assignRoles() {
 	}
 	for _, e := range slices.Concat(t.Events, t.Forbidden) {
 		note(&e.When, e.Effects)
+	}
+	for _, p := range t.Processes {
+		note(&p.When, p.Flow)
+	}
+	for i := range t.Axioms {
+		note(&t.Axioms[i].When, nil)
+	}
+	if t.MayOverlap || t.NeedsTimeline { // a step may then read what the whole of another hides
+		for _, d := range t.Definitions {
+			for _, h := range d.Happenings() {
+				note(&h.Pre, h.Effects)
+			}
+		}
 	}
 	role := Guarded
 	var promote func(leaf *expr.Expr)

@@ -34,7 +34,8 @@ func Tidied(effects []Effect) []Effect {
 func (t *Task) Derived() *Task {
 	out := &Task{
 		Model: t.Model, Facts: t.Facts, Fluents: slices.Clone(t.Fluents), Actions: t.Actions, Events: t.Events,
-		Forbidden: t.Forbidden, Init: t.Init, Goal: t.Goal, Cost: t.Cost, MayOverlap: t.MayOverlap, Narrowed: true,
+		Forbidden: t.Forbidden, Init: t.Init, Goal: t.Goal, Cost: t.Cost, Clock: t.Clock, Axioms: t.Axioms,
+		MayOverlap: t.MayOverlap, Narrowed: true,
 		eventIndex: newWatchlist(t.Events), forbiddenIndex: newWatchlist(t.Forbidden),
 	}
 	for i := range out.Fluents {

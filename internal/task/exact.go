@@ -13,13 +13,12 @@ import (
 // package can make one, so what takes an Exact draws its conclusions about the user's own problem.
 type Exact struct {
 	task *Task
-	// clock and odometer are the built-in fluents of the cost, and nil unless it reads them.
-	clock    *expr.Expr
+	// odometer is nil unless the cost is the default distance.
 	odometer *odometer
 }
 
 // Exact returns the task in the form that proofs take. It is nil for any task but the very one that
-// Ground returned, and so for a changed copy.
+// Ground returned, and so for a changed copy. It is also nil for a task that NeedsTimeline.
 func (t *Task) Exact() *Exact {
 	if t.exact == nil || t.exact.task != t {
 		return nil
@@ -33,10 +32,10 @@ func (x *Exact) Task() *Task { return x.task }
 // Makespan returns the fluent that stands for `total-time` in the cost of a timed task. It sums the
 // durations, while the true value is more if a plan waits and less if its steps overlap.
 func (x *Exact) Makespan() (fluent int, ok bool) {
-	if x.clock == nil || !x.task.IsDurative() {
+	if x.task.Clock == nil || !x.task.IsDurative() {
 		return 0, false
 	}
-	return x.clock.Index, true
+	return x.task.Clock.Index, true
 }
 
 // CostIsDistance reports whether the cost is the default distance.

@@ -18,24 +18,29 @@ func Ground(ctx context.Context, m *pddl.Model) (*Task, error) {
 		return nil, g.err
 	}
 	t := &Task{Model: m}
-	g.timed = t.IsDurative()
+	g.timed = m.IsTimed()
 	g.numberAtoms(t)
 	meter := g.groundCost(t)
 	g.begin("the goal")
 	t.Goal = g.condition(m.Goal, true)
 	g.groundConstraints(t)
-	g.eachBinding(true, func(schema *pddl.Action, objects []pddl.ObjectID) {
+	g.eachBinding(eventRule, func(schema *pddl.Action, objects []pddl.ObjectID) {
 		if e := g.event(schema, objects); e != nil {
 			t.Events = append(t.Events, e)
 		}
 	})
+	g.groundProcesses(t, meter)
+	g.groundTimetable(t)
 	g.groundActions(t, meter)
 	if g.err != nil {
 		return nil, g.err
 	}
 	t.MayOverlap, t.Narrowed = t.mayOverlap(), g.narrowed
+	t.Clock, t.NeedsTimeline = g.clock, t.needsTimeline()
 	t.assignRoles()
-	t.exact = &Exact{task: t, clock: g.clock, odometer: meter}
+	if !t.NeedsTimeline {
+		t.exact = &Exact{task: t, odometer: meter}
+	}
 	t.eventIndex, t.forbiddenIndex = newWatchlist(t.Events), newWatchlist(t.Forbidden)
 	return t, nil
 }
@@ -82,11 +87,11 @@ func (g *grounder) addFluent(t *Task, name string, start float64) *expr.Expr {
 	return leaf
 }
 
-// eachBinding sets the binding to that of each ground event, or each ground action, in turn.
-func (g *grounder) eachBinding(events bool, visit func(schema *pddl.Action, objects []pddl.ObjectID)) {
+// eachBinding sets the binding to that of each ground instance of one kind of schema in turn.
+func (g *grounder) eachBinding(kind ruleKind, visit func(schema *pddl.Action, objects []pddl.ObjectID)) {
 	for _, r := range g.rules {
 		for _, id := range r.kept {
-			if r.event != events || !g.running() {
+			if r.kind != kind || !g.running() {
 				break
 			}
 			g.begin(r.where)
@@ -129,7 +134,7 @@ func (g *grounder) groundActions(t *Task, meter *odometer) {
 	for _, schema := range g.model.Actions {
 		interfering[schema] = schema.Durative && endsMayInterfere(schema)
 	}
-	g.eachBinding(false, func(schema *pddl.Action, objects []pddl.ObjectID) {
+	g.eachBinding(actionRule, func(schema *pddl.Action, objects []pddl.ObjectID) {
 		d, exact := g.define(schema, objects, meter, t.Init)
 		if d == nil {
 			return

@@ -62,7 +62,7 @@ type grounder struct {
 	constants [1 << constantBits]*expr.Expr
 	// unvalued is set when some fluent of the task starts with no value.
 	unvalued bool
-	// timed is set when the model has a durative action.
+	// timed is set when the model's plans have times.
 	timed bool
 	// narrowed becomes Task.Narrowed.
 	narrowed bool

@@ -2,19 +2,19 @@ package task
 
 import (
 	"math"
-	"slices"
 
 	"github.com/mxplan/mxplan/internal/pddl"
 	"github.com/mxplan/mxplan/internal/plan"
 )
 
-// Printed returns steps as users and the validator see them. In a timed task each starts as the one
-// before ends or, if that would bring happenings that may interfere too close, the separation later.
+// Printed returns steps as users and the validator see them. In a timed task, each that is not Scheduled starts as
+// the one before ends or, if that would bring happenings that may interfere too close, the separation later.
 func Printed(m *pddl.Model, steps []Step) []plan.Step {
 	printed := make([]plan.Step, len(steps))
 	for i, step := range steps {
 		schema := step.Action.Schema
 		out := plan.Step{Action: schema.Name, Args: make([]string, len(schema.Parameters))}
+		out.Timed, out.Start, out.PlanEnd = step.Scheduled, shortened(step.Start), shortened(step.PlanEnd)
 		for j, parameter := range schema.Parameters {
 			if parameter.Real {
 				out.Args[j] = plan.Number(step.Params[parameter.Slot])
@@ -27,7 +27,7 @@ func Printed(m *pddl.Model, steps []Step) []plan.Step {
 		}
 		printed[i] = out
 	}
-	if slices.ContainsFunc(m.Actions, func(schema *pddl.Action) bool { return schema.Durative }) {
+	if m.IsTimed() && len(steps) > 0 && !steps[0].Scheduled {
 		schedule(m, steps, printed)
 	}
 	return printed

@@ -6,11 +6,23 @@ import (
 	"github.com/mxplan/mxplan/internal/pddl"
 )
 
-// rule finds the bindings under which an action or event may apply, deletes ignored.
+// ruleKind tells which list of the model a rule's schema is from.
+type ruleKind uint8
+
+const (
+	actionRule ruleKind = iota
+	eventRule
+	processRule
+	timetableRule
+)
+
+var ruleNames = [...]string{actionRule: "action ", eventRule: "event ", processRule: "process ", timetableRule: "the "}
+
+// rule finds the bindings under which a schema may apply, deletes ignored.
 type rule struct {
 	*query  // over the object parameters
 	schema  *pddl.Action
-	event   bool
+	kind    ruleKind
 	where   string
 	place   int  // among the rules
 	due     bool // on the agenda
@@ -21,13 +33,16 @@ type rule struct {
 
 // reach finds the actions and events that may ever apply, and the atoms that they change.
 func (g *grounder) reach() {
-	schemas := slices.Concat(g.model.Actions, g.model.Events)
-	for e := range pddl.Within[*pddl.Effect](schemas...) {
+	m := g.model
+	schemas := [][]*pddl.Action{actionRule: m.Actions, eventRule: m.Events, processRule: m.Processes, timetableRule: timetableSchema(m)}
+	for e := range pddl.Within[*pddl.Effect](slices.Concat(schemas...)...) {
 		g.noteSymbol(e)
 	}
-	for i, schema := range schemas {
-		r := g.newRule(schema, i >= len(g.model.Actions))
-		r.place, g.rules = i, append(g.rules, r)
+	for kind, list := range schemas {
+		for _, schema := range list {
+			r := g.newRule(schema, ruleKind(kind))
+			r.place, g.rules = len(g.rules), append(g.rules, r)
+		}
 	}
 	g.agenda = agenda{rules: g.rules, turn: -1}
 	for _, r := range g.rules {
@@ -51,11 +66,8 @@ func (g *grounder) noteSymbol(e *pddl.Effect) {
 	}
 }
 
-func (g *grounder) newRule(schema *pddl.Action, event bool) *rule {
-	r := &rule{schema: schema, event: event, where: "action " + schema.Name}
-	if event {
-		r.where = "event " + schema.Name
-	}
+func (g *grounder) newRule(schema *pddl.Action, kind ruleKind) *rule {
+	r := &rule{schema: schema, kind: kind, where: ruleNames[kind] + schema.Name}
 	r.query = g.newQuery(slices.DeleteFunc(slices.Clone(schema.Parameters), func(v *pddl.Variable) bool { return v.Real }))
 	r.visit, r.found.arity = func() { g.record(r) }, len(r.variables)
 	// A function that never changes must have a value wherever it is read.
@@ -83,7 +95,7 @@ func (g *grounder) newRule(schema *pddl.Action, event bool) *rule {
 			}
 		}
 		for _, e := range phase.Effects {
-			if e.Amount != nil && !event {
+			if e.Amount != nil && kind == actionRule {
 				needValues(e.Amount)
 			}
 		}
@@ -117,7 +129,7 @@ func (g *grounder) extend(r *rule, first bool) {
 func (g *grounder) record(r *rule) {
 	switch _, added := r.found.add(g.binding[:len(r.variables)]); {
 	case !added:
-	case r.event:
+	case r.kind != actionRule:
 		g.events++
 		g.limit(g.events, maxEvents, "ground events")
 	default:

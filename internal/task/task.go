@@ -22,7 +22,12 @@ type Task struct {
 	// Only Ground sets it, so a task that was restated from another gives no proofs.
 	Definitions []*Definition
 	// Events are in the order in which they fire.
-	Events []*Event
+	Events    []*Event
+	Processes []*Process
+	// Timetable holds the timed literals in order of time, those of one time together.
+	Timetable []TimedEffect
+	// Axioms give the facts of recursive derived predicates; see Derive.
+	Axioms []Axiom
 	// Forbidden holds the negations of the `always` constraints, split at their outermost
 	// disjunctions: no entry may ever hold.
 	Forbidden []*Event
@@ -33,6 +38,11 @@ type Task struct {
 	// built-in clock and the default distance are fluents that the actions increase. In a timed task
 	// the clock is the sum of the durations, a lower limit on the makespan if no steps overlap.
 	Cost *expr.Expr
+	// Clock, unless nil, is the built-in fluent by which the cost reads `total-time`.
+	Clock *expr.Expr
+	// NeedsTimeline is set where Actions do not tell what a sequence of steps does: a process, a timed literal or
+	// a control variable acts beside them, or a rate reads what its own step changes.
+	NeedsTimeline bool
 	// MayOverlap is set where one step might start during another. A plan may then exist, or be
 	// cheaper, where no sequence of steps does.
 	MayOverlap bool
@@ -176,4 +186,10 @@ type Event struct {
 type Step struct {
 	Action *Action
 	Params []float64
+	// Scheduled says that the step has a Start of its own. The steps of a plan all have one, or else none has, and
+	// each then follows the one before.
+	Scheduled bool
+	Start     float64
+	// PlanEnd, unless 0, is a time before which the plan does not end.
+	PlanEnd float64
 }
