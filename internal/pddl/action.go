@@ -7,15 +7,16 @@ import (
 	"github.com/mxplan/mxplan/internal/source"
 )
 
-// actionName keeps events apart from actions, since only the names of actions appear in plans.
+// actionName keeps events and processes apart from actions, since only the names of actions appear in plans.
 type actionName struct {
-	name  string
-	event bool
+	name string
+	// kind is empty for an action, and otherwise the section's keyword.
+	kind string
 }
 
 var actionKeywords = []string{":parameters", ":control", ":precondition", ":condition", ":effect", ":duration"}
 
-// readAction reads an action, a durative action or an event.
+// readAction reads an action, a durative action, an event or a process.
 func (l *loader) readAction(n *node, declared map[actionName]place) {
 	kind := sectionName(n.head())
 	if len(n.items) < 2 {
@@ -27,7 +28,10 @@ func (l *loader) readAction(n *node, declared map[actionName]place) {
 		l.actionLost = true
 		return
 	}
-	key := actionName{name.text, kind == ":event"}
+	key := actionName{name: name.text}
+	if kind == ":event" || kind == ":process" {
+		key.kind = kind
+	}
 	if first, again := declared[key]; again {
 		l.errorf(name.place, "%s is already defined, on line %d", *name, first.line)
 	}
@@ -42,23 +46,27 @@ func (l *loader) readAction(n *node, declared map[actionName]place) {
 	a := &Action{Name: name.text, At: l.position(n), Durative: kind == ":durative-action"}
 	l.beginScope()
 	reals := l.readParameters(a, parts[":parameters"], parts[":control"])
-	if a.Durative {
+	list, unchosen := &l.model.Actions, ""
+	switch kind {
+	case ":durative-action":
 		l.readDurative(a, parts, len(reals))
-	} else {
-		l.readInstantaneous(a, parts)
+	case ":process":
+		list, unchosen = &l.model.Processes, "a process"
+		l.readProcess(a, parts)
+	case ":event":
+		list, unchosen = &l.model.Events, "an event"
+		fallthrough
+	default:
+		l.readPhase(a, parts, l.effects)
 	}
 	for _, b := range reals {
-		if key.event {
-			l.errorf(b.at, "an event cannot have a real parameter, since nothing would choose the value of %s", b.Name)
+		if unchosen != "" {
+			l.errorf(b.at, "%s cannot have a real parameter, since nothing would choose the value of %s", unchosen, b.Name)
 		} else if !b.read && l.failures == faults {
 			l.warnf(b.at, "nothing in %s reads the real parameter %s", a.Name, b.Name)
 		}
 	}
-	if key.event {
-		l.model.Events = append(l.model.Events, a)
-	} else {
-		l.model.Actions = append(l.model.Actions, a)
-	}
+	*list = append(*list, a)
 }
 
 // actionParts pairs keywords with their values, filing `:precondition` under `:condition`. It reports
@@ -69,7 +77,7 @@ func (l *loader) actionParts(items []node) (parts map[string]*node, sound bool) 
 		keyword := &items[i]
 		name := keyword.text
 		switch {
-		case name == ":vars" || name == ":observe" || name == ":agent" || name == ":expansion":
+		case name == ":vars" || name == ":observe" || name == ":agent" || name == ":expansion" || name == ":control-variables":
 			l.refuse(keyword.place, "actions with "+name)
 			return nil, false
 		case keyword.isList():
@@ -144,7 +152,8 @@ func (l *loader) parameterType(kind *node, control bool) (objects *typeSet, real
 	return objects, ""
 }
 
-func (l *loader) readInstantaneous(a *Action, parts map[string]*node) {
+// readPhase reads the condition and the effects of a schema that is not durative.
+func (l *loader) readPhase(a *Action, parts map[string]*node, effects func([]*Effect, *node) []*Effect) {
 	if n := parts[":duration"]; n != nil {
 		l.errorf(n.place, "only a :durative-action has a :duration")
 		return
@@ -154,7 +163,7 @@ func (l *loader) readInstantaneous(a *Action, parts map[string]*node) {
 		phase.Condition = l.formula(n)
 	}
 	if n := parts[":effect"]; n != nil {
-		phase.Effects = l.effects(nil, n)
+		phase.Effects = effects(nil, n)
 	}
 	a.Phases = []Phase{phase}
 }

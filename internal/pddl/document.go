@@ -21,12 +21,14 @@ const (
 var sectionHomes = map[string]role{
 	":types": domainRole, ":constants": domainRole, ":predicates": domainRole, ":functions": domainRole,
 	":action": domainRole, ":durative-action": domainRole, ":event": domainRole, ":derived": domainRole,
+	":process": domainRole, ":control-variable": domainRole, ":control-variable-vector": domainRole, ":region": domainRole,
 	":domain": problemRole, ":objects": problemRole, ":init": problemRole, ":goal": problemRole, ":metric": problemRole,
 	":requirements": eitherRole, ":constraints": eitherRole, ":parameters-bound": eitherRole, ":regions": eitherRole,
 }
 
 var refusedSections = map[string]string{
-	":process":  "processes (:process)",
+	":physical": "the :physical sections of PDDL-S",
+	":system":   "the :system sections of PDDL-S",
 	":axiom":    "axioms (:axiom)",
 	":task":     "hierarchical tasks (:task)",
 	":method":   "hierarchical methods (:method)",
@@ -131,7 +133,8 @@ var knownRequirements = []string{
 	":existential-preconditions", ":universal-preconditions", ":quantified-preconditions",
 	":conditional-effects", ":fluents", ":numeric-fluents", ":object-fluents", ":adl", ":durative-actions",
 	":duration-inequalities", ":continuous-effects", ":derived-predicates", ":timed-initial-literals",
-	":continuous", ":preferences", ":constraints", ":action-costs", ":time", ":real-parameters", ":regions", ":events",
+	":continuous", ":preferences", ":constraints", ":action-costs", ":time", ":processes", ":timed-initial-fluents",
+	":real-parameters", ":regions", ":events",
 }
 
 func (r *reporter) checkRequirements(n *node) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/expr"
-	"github.com/mxplan/mxplan/internal/source"
 )
 
 const durationName = "?duration"
@@ -31,7 +30,7 @@ func (l *loader) readDurative(a *Action, parts map[string]*node, reals int) {
 		l.errorf(b.at, "%s is built in, and cannot be declared as a parameter", durationName)
 	}
 	duration := l.bindReal(&node{text: durationName}, "number", reals)
-	duration.Low = 0
+	duration.Low, l.elapsed = 0, duration
 	a.Parameters = append(a.Parameters, duration)
 
 	var conditions [phaseCount][]*Formula
@@ -52,7 +51,7 @@ func (l *loader) readDurative(a *Action, parts map[string]*node, reals int) {
 	if n := parts[":effect"]; n != nil {
 		l.timedEffects(&effects, n)
 	}
-	l.checkRates(effects[overAll])
+	conditions[overAll] = append(conditions[overAll], l.limitsOn(effects[overAll])...)
 	effects[atStart] = slices.Concat(effects[atStart], testsFor(effects[overAll]), testsFor(effects[atEnd]))
 	for phase := range phaseCount {
 		a.Phases = append(a.Phases, Phase{&Formula{Kind: And, At: a.At, Parts: conditions[phase]}, effects[phase]})
@@ -128,7 +127,8 @@ func (l *loader) timedEffects(phases *[phaseCount][]*Effect, n *node) {
 	case n.head() == "when":
 		l.timedWhen(phases, n)
 	case !l.isMistimed(n):
-		phases[overAll] = l.continuousEffect(phases[overAll], n)
+		phases[overAll] = l.continuousEffect(phases[overAll], n,
+			"this effect needs `at start` or `at end`, unless it is an increase or decrease by (* #t RATE)")
 	}
 }
 
@@ -182,15 +182,16 @@ func testsFor(later []*Effect) (tests []*Effect) {
 	return tests
 }
 
-func (l *loader) continuousEffect(list []*Effect, n *node) []*Effect {
+// continuousEffect appends a change by `(* #t RATE)`, and has a complaint for any other effect.
+func (l *loader) continuousEffect(list []*Effect, n *node, complaint string) []*Effect {
 	faults := l.failures
-	l.timeAllowed = true
+	l.timeAllowed, l.controlAllowed = true, true
 	e := l.effect(n)
-	l.timeAllowed = false
+	l.timeAllowed, l.controlAllowed = false, false
 	switch {
 	case e == nil || l.failures > faults:
 	case e.Kind != Increase && e.Kind != Decrease || !mentionsTime(n):
-		l.errorf(n.place, "this effect needs `at start` or `at end`, unless it is an increase or decrease by (* #t RATE)")
+		l.errorf(n.place, "%s", complaint)
 	case !e.Amount.isProportionalToTime():
 		l.refuse(n.items[2].place, "continuous effects other than (* #t RATE), with no #t in the rate,")
 	default:
@@ -200,7 +201,7 @@ func (l *loader) continuousEffect(list []*Effect, n *node) []*Effect {
 }
 
 func mentionsTime(n *node) bool {
-	return n.text == "#t" || slices.ContainsFunc(n.items, func(item node) bool { return mentionsTime(&item) })
+	return n.text == elapsedName || slices.ContainsFunc(n.items, func(item node) bool { return mentionsTime(&item) })
 }
 
 func (n *Number) isProportionalToTime() bool {
@@ -219,46 +220,4 @@ func (n *Number) isProportionalToTime() bool {
 		return timed == 1 && (n.Op == expr.Mul || n.Op == expr.Div)
 	}
 	return timed == len(n.Args)
-}
-
-// checkRates refuses a rate that reads a fluent which the same continuous effects may change.
-func (l *loader) checkRates(continuous []*Effect) {
-	targets := map[int][]Atom{}
-	var rates []*Number
-	for e := range Within[*Effect](continuous...) {
-		if e.Amount != nil {
-			targets[e.Atom.Symbol] = append(targets[e.Atom.Symbol], e.Atom)
-			rates = append(rates, e.Amount)
-		}
-	}
-	for n := range Within[*Number](rates...) {
-		if n.Kind == Fluent && slices.ContainsFunc(targets[n.Atom.Symbol], n.Atom.mayEqual) {
-			l.report(source.Unsupported, n.At.place(), "a rate must stay constant through the step, but %s changes during it",
-				l.model.NumberText(n, nil))
-		}
-	}
-}
-
-// mayEqual reports whether some binding makes two atoms of one symbol the same.
-func (a Atom) mayEqual(b Atom) bool {
-	return slices.EqualFunc(a.Args, b.Args, Term.mayEqual)
-}
-
-func (t Term) mayEqual(u Term) bool {
-	few, many := t.values(), u.values()
-	if len(few) > len(many) {
-		few, many = many, few
-	}
-	return slices.ContainsFunc(few, func(object ObjectID) bool {
-		_, found := slices.BinarySearch(many, object)
-		return found
-	}) || t.Variable != nil && t.Variable == u.Variable
-}
-
-// values lists, in rising order, the objects that a term may stand for.
-func (t Term) values() []ObjectID {
-	if t.Variable != nil {
-		return t.Variable.Objects
-	}
-	return []ObjectID{t.Object}
 }

@@ -77,6 +77,8 @@ func (l *loader) fact(n *node) (Atom, bool) {
 func (l *loader) fluent(n *node) (Atom, bool) {
 	switch name, _ := split(n); {
 	case l.rejectNamed(name):
+	case l.controls[name.text] != nil:
+		l.errorf(name.place, "%s is a control variable, which starts at 0 and which only the plan sets", *name)
 	case l.isFunction(name.text):
 		return l.atom(&l.functions, n)
 	case name.isList() || name.isVariable() || looksNumeric(name.text):

@@ -39,6 +39,10 @@ func (l *loader) formula(n *node) *Formula {
 				f.Kind = Exists
 			}
 		})
+	case head == "inside" && len(args) == 1 && args[0].isList() && (len(l.areas) > 0 || l.domain.lostAny(":region")):
+		l.insideArea(f, &args[0])
+	case l.inArea != nil && slices.Contains(areaForms, head):
+		l.areaForm(f, n)
 	case head == "inside" || head == "∈":
 		l.inside(f, n)
 	case head == "touches":

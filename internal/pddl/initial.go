@@ -13,6 +13,7 @@ type initialState struct {
 	facts   map[string]struct{}
 	values  map[string]int  // indexes Model.Values
 	ignored map[string]bool // undeclared functions already reported
+	timed   map[timedAtom]*Effect
 	denied  []deniedFact
 	key     []byte
 }
@@ -23,7 +24,7 @@ type deniedFact struct {
 }
 
 func newInitialState(l *loader) *initialState {
-	return &initialState{loader: l, ignored: map[string]bool{}}
+	return &initialState{loader: l, ignored: map[string]bool{}, timed: map[timedAtom]*Effect{}}
 }
 
 // keyOf identifies a ground atom, in bytes that the next call overwrites.
@@ -51,8 +52,8 @@ func (s *initialState) read(n *node) {
 			if atom, sound := s.fact(&args[0]); sound {
 				s.denied = append(s.denied, deniedFact{atom, item.place})
 			}
-		case head == "at" && len(args) == 2 && looksNumeric(args[0].text) && args[1].isList():
-			s.refuse(item.place, "timed initial literals")
+		case head == "at" && len(args) == 2 && args[1].isList():
+			s.readTimed(item)
 		default:
 			s.readFact(item)
 		}
@@ -121,6 +122,7 @@ func (s *initialState) ignore(function *node) {
 
 // finish does what needs the whole of `:init`.
 func (s *initialState) finish() {
+	s.model.sortTimetable()
 	for _, denied := range s.denied {
 		if _, holds := s.facts[string(s.keyOf(denied.Atom))]; holds {
 			s.warnf(denied.at, "%s is also listed as true, and is taken to be true", s.model.AtomText(s.model.Predicates, denied.Atom, nil))

@@ -21,6 +21,9 @@ func LoadWithMaps(domain, problem *source.File, maps MapLoader) (*Model, source.
 		types:    newHierarchy(),
 		objects:  map[string]ObjectID{},
 		scope:    map[string]*binder{},
+		controls: map[string]*control{},
+		vectors:  map[string][]node{},
+		areas:    map[string]*area{},
 	}
 	l.predicates = symbolTable{what: "predicate", symbols: &l.model.Predicates, index: map[string]int{}}
 	l.functions = symbolTable{what: "function", symbols: &l.model.Functions, index: map[string]int{}}
@@ -54,12 +57,20 @@ type loader struct {
 	defining         *definition            // the one whose body is being read, or nil
 	numberParameters []numberParameter
 
+	// The declarations of PDDL-S. A vector has its control variables.
+	controls map[string]*control
+	vectors  map[string][]node
+	areas    map[string]*area
+	inArea   *areaUse // nil unless the condition of a `:region` is being read
+
 	// scope holds the variables that may be named here, and slots counts the object variables so far
 	// in this action, event, goal or constraint.
 	scope map[string]*binder
 	slots int
-	// clockAllowed and timeAllowed tell whether the built-in `total-time` and `#t` may be named here.
-	clockAllowed, timeAllowed bool
+	// These tell whether the built-in `total-time`, `#t` and the control variables may be named here.
+	clockAllowed, timeAllowed, controlAllowed bool
+	// elapsed is the parameter that stands for `#t` in this schema.
+	elapsed *Variable
 
 	// parts counts those of conditions, effects and expressions. All past the limit share two stand-ins.
 	parts     int
@@ -128,7 +139,7 @@ func (l *loader) checkRoles() bool {
 
 // readDeclarations reports whether it knows all the names; if not, every use of one would be a false alarm.
 func (l *loader) readDeclarations() bool {
-	if l.domain.lostAny(":types", ":constants", ":objects", ":predicates", ":functions", ":extends") {
+	if l.domain.lostAny(":types", ":constants", ":objects", ":predicates", ":functions", ":extends", ":control-variable", ":control-variable-vector") {
 		return false
 	}
 	if l.problem.lostAny(":objects", ":constants", ":types", ":predicates", ":functions") {
@@ -146,9 +157,11 @@ func (l *loader) readDeclarations() bool {
 }
 
 func (l *loader) readBodies() {
+	l.readControls()
 	l.readDefinitions()
+	l.each(l.readArea, ":region")
 	declared := map[actionName]place{}
-	l.each(func(n *node) { l.readAction(n, declared) }, ":action", ":durative-action", ":event")
+	l.each(func(n *node) { l.readAction(n, declared) }, ":action", ":durative-action", ":event", ":process")
 	l.beginScope()
 	l.each(l.readConstraints, ":constraints")
 	l.each(l.readRegions, ":regions")
@@ -167,4 +180,5 @@ func (l *loader) readBodies() {
 	}
 	initial.readMapFacts()
 	initial.finish()
+	l.addSetting()
 }

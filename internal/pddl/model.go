@@ -172,6 +172,9 @@ type Formula struct {
 	Numbers   []*Number
 	// Duration marks a part of a phase's condition that comes from `:duration`.
 	Duration bool
+	// Outline, unless nil, is the `inside` that says the same as this conjunction of comparisons, which a
+	// region of PDDL-S gave. It serves for pictures, and is no part of the tree.
+	Outline *Formula
 
 	firstPose uint8 // how many of Numbers place the first shape of a `touches`
 }
@@ -200,7 +203,7 @@ type Number struct {
 	Op       expr.Op
 	Args     []*Number
 
-	elapsed   bool       // the parameter `?duration` stands for `#t`
+	elapsed   bool       // the parameter stands for `#t`
 	shorthand *shorthand // only in a template
 	spelling  *spelling  // of a Sum that was written as a `sum` or a named expression
 }

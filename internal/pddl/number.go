@@ -24,7 +24,7 @@ type builtIn struct {
 }
 
 var builtIns = map[string]builtIn{
-	"+": {kind: Sum, least: 2, most: unlimited}, "-": {kind: Minus, least: 1, most: 2},
+	"+": {kind: Sum, least: 1, most: unlimited}, "-": {kind: Minus, least: 1, most: 2},
 	"*": {Call, expr.Mul, 2, unlimited}, "/": {Call, expr.Div, 2, 2}, "^": {Call, expr.Pow, 2, 2},
 	"sqrt": {Call, expr.Sqrt, 1, 1}, "abs": {Call, expr.Abs, 1, 1},
 	"exp": {Call, expr.Exp, 1, 1}, "log": {Call, expr.Log, 1, 1},
@@ -38,6 +38,9 @@ var builtIns = map[string]builtIn{
 func (l *loader) template(n *node) *Number {
 	if !l.hasRoom(n) {
 		return &l.noNumber
+	}
+	if norm, isNorm := l.vectorNorm(n); isNorm {
+		return l.template(&norm)
 	}
 	e := &Number{Kind: Literal, At: l.position(n)}
 	name, args := split(n)
@@ -55,10 +58,11 @@ func (l *loader) template(n *node) *Number {
 	case l.definitions[name.text] != nil:
 		l.application(e, l.definitions[name.text], n)
 	case l.isFunction(name.text):
+		l.checkControlRead(name)
 		e.Kind = Fluent
 		e.Atom, _ = l.atom(&l.functions, n)
-	case n.text == "#t" && l.timeAllowed:
-		e.Kind, e.Variable, e.elapsed = Parameter, l.scope[durationName].Variable, true
+	case n.text == elapsedName && l.timeAllowed:
+		e.Kind, e.Variable, e.elapsed = Parameter, l.elapsed, true
 	case name.text == "pi" && len(args) == 0:
 		e.Value = math.Pi
 	case name.text == totalTime && len(args) == 0 && l.clockAllowed:
@@ -121,8 +125,10 @@ func (l *loader) explainBadNumber(n *node) {
 	switch {
 	case name.text == "is-violated":
 		l.refuse(n.place, refusedForms[name.text])
-	case name.text == "#t":
-		l.errorf(n.place, "#t belongs in a continuous effect of a durative action, outside `at start` and `at end`")
+	case name.text == elapsedName:
+		l.errorf(n.place, "#t belongs in a continuous effect of a process or a durative action, outside `at start` and `at end`")
+	case l.vectors[name.text] != nil:
+		l.errorf(n.place, "%s is a vector, which can be read only as (norm (%[1]s)) or (norm-sq (%[1]s))", *name)
 	case name.text == totalTime && len(args) == 0:
 		l.errorf(n.place, "total-time can be read only in the metric, unless the domain declares it as a function")
 	case len(args) > 1 && builtIns[args[0].text].least > 0 && !l.predicates.has(name.text):

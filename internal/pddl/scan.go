@@ -34,9 +34,21 @@ func (s *scanner) next() token {
 	case s.rest[0] == '"':
 		t.text = s.quoted()
 	default:
-		t.text = s.word()
+		if t.text = s.word(); t.text == "?" {
+			t.text += s.detachedName()
+		}
 	}
 	return t
+}
+
+// detachedName reads the name in `? x`, which some public files write for `?x`.
+func (s *scanner) detachedName() string {
+	rest := strings.TrimLeft(s.rest, " \t")
+	if first, _ := utf8.DecodeRuneInString(rest); !unicode.IsLetter(first) {
+		return ""
+	}
+	s.skipBlanks()
+	return s.word()
 }
 
 func (s *scanner) skipBlanks() {

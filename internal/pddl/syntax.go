@@ -1,6 +1,7 @@
 package pddl
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 )
@@ -86,6 +87,8 @@ type treeReader struct {
 	sectionEnd   place
 	afterSection int
 	damaged      []node
+	// closedEarly is set where the `define` form was closed before its :metric, as in PDDL-S.
+	closedEarly bool
 }
 
 type openList struct {
@@ -140,6 +143,8 @@ func (t *treeReader) readDefine() bool {
 		case ")":
 			if len(t.open) > 1 {
 				t.closeAt(next.place)
+			} else if t.onlyMetricFollows() {
+				t.closedEarly = true
 			} else if t.endsDefine(next.place) {
 				t.close()
 				return true
@@ -190,6 +195,25 @@ func (t *treeReader) close() {
 	t.pending = append(room[:list.first:free], node{items: items, place: list.place})
 }
 
+// onlyMetricFollows reports whether the rest of the file is one whole `(:metric ...)`.
+func (t *treeReader) onlyMetricFollows() bool {
+	ahead := t.scanner
+	if ahead.next().text != "(" || ahead.next().text != ":metric" {
+		return false
+	}
+	for depth := 1; depth > 0; {
+		switch ahead.next().text {
+		case "":
+			return false
+		case "(":
+			depth++
+		case ")":
+			depth--
+		}
+	}
+	return ahead.next().text == ""
+}
+
 // endsDefine judges a parenthesis that would close the `define` form, and reports it if it is one too many.
 func (t *treeReader) endsDefine(at place) bool {
 	ahead := t.scanner
@@ -230,6 +254,7 @@ func (t *treeReader) closeAtEnd() {
 	switch {
 	case len(t.open) > 1:
 		t.dropUnclosed()
+	case t.closedEarly:
 	case t.pending[last].isSection() && swallower(&t.pending[last]) != nil:
 		t.dropLast() // the last section took the parenthesis meant for `define`
 	default:
@@ -255,4 +280,23 @@ func (t *treeReader) dropLast() {
 		culprit = &section
 	}
 	t.errorf(culprit.place, "a \")\" is missing, probably the one that closes %s", *culprit)
+}
+
+// form makes the list `(head args...)`.
+func form(at place, head string, args ...node) node {
+	return node{items: append([]node{{text: head, place: at}}, args...), place: at}
+}
+
+func numeral(at place, value float64) node { return node{text: numberText(value), place: at} }
+
+// substituted copies a tree with some words replaced. Unless at is nil, the rest takes that place.
+func substituted(n *node, given map[string]*node, at *place) node {
+	if replacement := given[n.text]; replacement != nil {
+		return *replacement
+	}
+	out := node{text: n.text, place: *cmp.Or(at, &n.place)}
+	for i := range n.items {
+		out.items = append(out.items, substituted(&n.items[i], given, at))
+	}
+	return out
 }
