@@ -17,22 +17,28 @@ type solver struct {
 	shift            float64 // the last inertia correction
 	proximity        float64 // added to the diagonal, to keep the steps short
 	patient          bool
-	states           []constraintState
-	bounds           []bound
-	x, trial         []float64
-	gradient         []float64
-	direction        []float64
-	correction       []float64
+	// current is the merit at x, or NaN unless the slots and the trial slacks are those of x.
+	current    float64
+	goal       int32 // the objective's slot
+	states     []constraintState
+	bounds     []bound
+	x, trial   []float64
+	gradient   []float64
+	direction  []float64
+	correction []float64
 }
 
 // constraintState is the solver's state for one constraint, scaled to a gradient of about 1.
 type constraintState struct {
+	slot       int32
+	equality   bool
 	scale      float64
 	unit       float64 // that in which its violation is judged
 	estimate   float64 // ŷ
 	dual       float64
 	value      float64 // c
 	slack      float64 // s
+	trialSlack float64 // s where the merit was last taken
 	multiplier float64 // the first-order multiplier estimate: minus the merit's slope by c
 	curvature  float64 // the merit's second derivative by c, in primal-dual form
 }
@@ -93,8 +99,9 @@ func (s *solver) start(p *Problem, settings Settings) {
 			}
 		}
 	}
-	s.objectiveScale = 0
+	s.objectiveScale, s.current = 0, math.NaN()
 	if p.minimising {
+		s.goal = s.slot[p.objective]
 		s.objectiveScale = 1 / max(p.nodes[p.objective].size, leastSize)
 		if settings.Weight > 0 {
 			s.objectiveScale *= settings.Weight
@@ -105,6 +112,7 @@ func (s *solver) start(p *Problem, settings Settings) {
 	squares := 0.0
 	for i, k := range p.constraints {
 		l := &s.states[i]
+		l.slot, l.equality = s.slot[k.term], k.equality
 		l.scale, l.unit = 1/max(p.nodes[k.term].size, leastSize), 1
 		if settings.Relative {
 			l.unit = 1 / l.scale
@@ -114,7 +122,7 @@ func (s *solver) start(p *Problem, settings Settings) {
 		} else if p.softened {
 			l.scale *= stiffness
 		}
-		violation := l.scale * k.violation(p.Value(k.term))
+		violation := l.scale * k.violation(s.values[l.slot])
 		squares += violation * violation
 	}
 	if settings.Persist && !settings.Warm {
@@ -122,7 +130,7 @@ func (s *solver) start(p *Problem, settings Settings) {
 	}
 	for i, k := range p.constraints {
 		if l := &s.states[i]; !k.equality {
-			l.dual = min(s.barrier/s.slackFor(l, l.scale*p.Value(k.term)), 1)
+			l.dual = min(s.barrier/s.slackFor(l, l.scale*s.values[l.slot]), 1)
 		}
 	}
 }
@@ -143,7 +151,7 @@ func (s *solver) merit(x []float64) float64 {
 	s.evaluate(x)
 	sum, logs := 0.0, logSum{product: 1}
 	if s.minimising {
-		sum = s.objectiveScale * s.Value(s.objective)
+		sum = s.objectiveScale * s.values[s.goal]
 	}
 	for _, v := range x {
 		sum += damping * s.barrier * v * v / 2
@@ -151,15 +159,16 @@ func (s *solver) merit(x []float64) float64 {
 	for i := range s.bounds {
 		logs.add(s.bounds[i].distance(x))
 	}
-	for i, k := range s.constraints {
+	halfInverse := 1 / (2 * s.penalty)
+	for i := range s.states {
 		l := &s.states[i]
-		gap := l.scale * s.Value(k.term)
-		if !k.equality {
-			slack := s.slackFor(l, gap)
-			logs.add(slack)
-			gap -= slack
+		gap := l.scale * s.values[l.slot]
+		if !l.equality {
+			l.trialSlack = s.slackFor(l, gap)
+			logs.add(l.trialSlack)
+			gap -= l.trialSlack
 		}
-		sum += gap * (gap/(2*s.penalty) - l.estimate)
+		sum += gap * (gap*halfInverse - l.estimate)
 	}
 	return sum - s.barrier*(logs.sum+math.Log(logs.product))
 }
@@ -180,7 +189,10 @@ func (l *logSum) add(v float64) {
 // step takes one damped Newton step. It returns the squared Newton decrement, which is the
 // decrease that the gradient promises for the full step.
 func (s *solver) step() (decrement float64, moved bool) {
-	merit := s.merit(s.x)
+	merit := s.current
+	if math.IsNaN(merit) {
+		merit = s.merit(s.x)
+	}
 	s.differentiate()
 	s.findGradient()
 	if math.IsNaN(merit) || !s.factoriseHessian() {
@@ -198,7 +210,7 @@ func (s *solver) step() (decrement float64, moved bool) {
 	s.stepNormDuals(fraction)
 	fraction = s.lineSearch(merit, decrement, fraction)
 	if fraction == 0 {
-		s.evaluate(s.x)
+		s.current = s.merit(s.x)
 		return decrement, false
 	}
 	s.stepDuals(fraction)
@@ -206,37 +218,34 @@ func (s *solver) step() (decrement float64, moved bool) {
 	return decrement, true
 }
 
-func (s *solver) seed(weight func(l *constraintState, isEquation bool) float64) {
-	clear(s.adjoints)
-	if s.minimising {
-		s.adjoints[s.objective] = s.objectiveScale
-	}
-	for i, k := range s.constraints {
-		s.adjoints[k.term] -= s.states[i].scale * weight(&s.states[i], k.equality)
-	}
-}
-
 // leastDualShare of its multiplier, or of 1 if that is less, is an inequality's least dual. One near
 // zero would hide the constraint from the Newton matrix.
 const leastDualShare = 1e-3
 
+// findGradient also leaves the adjoints that weigh the Hessian.
 func (s *solver) findGradient() {
-	for i, k := range s.constraints {
-		l := &s.states[i]
-		l.value = l.scale * s.Value(k.term)
-		if k.equality {
-			l.multiplier, l.curvature = l.estimate-l.value/s.penalty, 1/s.penalty
-			continue
-		}
-		l.slack = s.slackFor(l, l.value)
-		l.multiplier = s.barrier / l.slack
-		l.dual = max(l.dual, leastDualShare*min(l.multiplier, 1))
-		l.curvature = 1 / (l.slack/l.dual + s.penalty)
+	isGaussNewton, inverse := s.patient && s.isFar(), 1/s.penalty
+	clear(s.adjoints)
+	if s.minimising {
+		s.adjoints[s.goal] = adjoint{s.objectiveScale, s.objectiveScale}
 	}
-	s.seed(func(l *constraintState, _ bool) float64 { return l.multiplier })
-	s.pullBack(s.gradient)
+	for i := range s.states {
+		l := &s.states[i]
+		if l.value = l.scale * s.values[l.slot]; l.equality {
+			l.multiplier, l.curvature = l.estimate-l.value*inverse, inverse
+		} else {
+			l.slack, l.multiplier = l.trialSlack, s.barrier/l.trialSlack
+			l.dual = max(l.dual, leastDualShare*min(l.multiplier, 1))
+			l.curvature = l.dual / (l.slack + s.penalty*l.dual)
+		}
+		seed := &s.adjoints[l.slot]
+		if seed.merit -= l.scale * l.multiplier; !l.equality || !isGaussNewton {
+			seed.dual -= l.scale * l.dual
+		}
+	}
+	s.pullBack()
 	for i, v := range s.x {
-		s.gradient[i] += damping * s.barrier * v
+		s.gradient[i] = s.adjoints[i].merit + damping*s.barrier*v
 	}
 	for i := range s.bounds {
 		b := &s.bounds[i]
@@ -264,18 +273,12 @@ func (s *solver) isFar() bool {
 }
 
 func (s *solver) factoriseHessian() bool {
-	m, isGaussNewton := &s.matrix, s.patient && s.isFar()
+	m := &s.matrix
 	clear(m.entries)
-	s.seed(func(l *constraintState, isEquation bool) float64 {
-		if isEquation && isGaussNewton {
-			return 0
-		}
-		return l.dual
-	})
 	s.addCurvature()
-	for i, k := range s.constraints {
-		n, l := &s.nodes[k.term], &s.states[i]
-		m.addSquare(s.rowsOf(n), l.curvature*l.scale*l.scale, s.gradientOf(n))
+	for i := range s.states {
+		l := &s.states[i]
+		m.addSquare(l.curvature*l.scale*l.scale, s.gradientOf(l.slot))
 	}
 	for i := range s.bounds {
 		b := &s.bounds[i]
@@ -321,10 +324,10 @@ func (s *solver) longestStep() float64 {
 			fraction = -room / change
 		}
 	}
-	for i, k := range s.constraints {
+	for i := range s.states {
 		l := &s.states[i]
-		change, room := l.scale*s.changes[k.term], fractionOfSlack*l.slack+s.penalty*max(l.multiplier, l.dual, leastOverstep)
-		if !k.equality && change*fraction < -room {
+		change, room := l.scale*s.changes[l.slot], fractionOfSlack*l.slack+s.penalty*max(l.multiplier, l.dual, leastOverstep)
+		if !l.equality && change*fraction < -room {
 			fraction = -room / change
 		}
 	}
@@ -359,6 +362,7 @@ func (s *solver) lineSearch(merit, decrement, longest float64) float64 {
 			reached = s.merit(s.trial)
 		}
 		if reached <= merit-sufficientDecrease*fraction*decrement+noise {
+			s.current = reached
 			return fraction
 		}
 		if try > 0 || math.IsNaN(reached) || !s.secondOrderCorrection(fraction) {
@@ -384,16 +388,16 @@ const leastDeparture = 1e-13
 // tangents at the trial point, and reports whether there is any.
 func (s *solver) secondOrderCorrection(fraction float64) bool {
 	curved := false
-	for i, k := range s.constraints {
-		n, l := &s.nodes[k.term], &s.states[i]
-		departure := l.scale*(n.value-fraction*s.changes[k.term]) - l.value
+	for i := range s.states {
+		l := &s.states[i]
+		departure := l.scale*(s.values[l.slot]-fraction*s.changes[l.slot]) - l.value
 		if math.Abs(departure) < leastDeparture {
 			continue
 		}
 		curved = true
-		gradient := s.gradientOf(n)
-		for j, row := range s.rowsOf(n) {
-			s.correction[row] -= l.curvature * departure * l.scale * gradient[j]
+		gradient := s.gradientOf(l.slot)
+		for j, row := range gradient.rows {
+			s.correction[row] -= l.curvature * departure * l.scale * gradient.values[j]
 		}
 	}
 	if curved {
@@ -414,10 +418,10 @@ const (
 // stepDuals moves each dual to what the linear model predicts for the step taken, but keeps those
 // of inequalities positive.
 func (s *solver) stepDuals(fraction float64) {
-	for i, k := range s.constraints {
+	for i := range s.states {
 		l := &s.states[i]
-		target := l.multiplier - l.curvature*l.scale*s.changes[k.term]
-		if k.equality {
+		target := l.multiplier - l.curvature*l.scale*s.changes[l.slot]
+		if l.equality {
 			l.dual += fraction * (target - l.dual)
 		} else {
 			l.dual = max(target, keptDual*l.dual)

@@ -8,7 +8,17 @@ import (
 )
 
 // wideBand is the mean row length from which a better order of the variables is worth seeking.
-const wideBand = 16
+const wideBand = 10
+
+// ordering numbers the rows of the Newton matrix.
+type ordering struct {
+	row []int32 // of each variable
+	// cliques lists the nodes whose variables all meet in the matrix.
+	cliques []Term
+	// The cliques of variable v are members[starts[v]:starts[v+1]].
+	starts, members, order []int32
+	placed, opened         []bool
+}
 
 // layOutMatrix orders the variables as they were made, which suits one chain. Where that leaves
 // the band wide, as when several chains take turns, it tries a reverse Cuthill-McKee order too.
@@ -36,19 +46,17 @@ func (c *calculus) layOutMatrix() {
 
 // adopt numbers the rows in the given order of variables, and returns the size of the skyline.
 func (c *calculus) adopt(order []int32) (size int) {
-	c.row, c.rows, c.matrix.first = resize(c.row, len(order)), resize(c.rows, len(c.supports)), resize(c.matrix.first, len(order))
+	c.row, c.matrix.first = resize(c.row, len(order)), resize(c.matrix.first, len(order))
 	for row, v := range order {
 		c.row[v], c.matrix.first[row] = int32(row), int32(row)
 	}
-	for i, v := range c.supports {
-		c.rows[i] = c.row[v]
-	}
 	for _, t := range c.cliques {
-		if rows := c.rowsOf(&c.nodes[t]); len(rows) > 0 {
-			least := slices.Min(rows)
-			for _, row := range rows {
-				c.matrix.first[row] = min(c.matrix.first[row], least)
-			}
+		support, least := c.supportOf(&c.nodes[t]), int32(len(order))
+		for _, v := range support {
+			least = min(least, c.row[v])
+		}
+		for _, v := range support {
+			c.matrix.first[c.row[v]] = min(c.matrix.first[c.row[v]], least)
 		}
 	}
 	for row, first := range c.matrix.first {
@@ -59,13 +67,9 @@ func (c *calculus) adopt(order []int32) (size int) {
 
 // reverseBreadthFirst is reverse Cuthill-McKee without the sorting by degree.
 func (c *calculus) reverseBreadthFirst(made []int32) []int32 {
-	cliquesOf := make([][]int32, len(made))
-	for i, t := range c.cliques {
-		for _, v := range c.supportOf(&c.nodes[t]) {
-			cliquesOf[v] = append(cliquesOf[v], int32(i))
-		}
-	}
-	order, placed, opened := make([]int32, 0, len(made)), make([]bool, len(made)), make([]bool, len(c.cliques))
+	c.listCliques()
+	c.order, c.placed, c.opened = resize(c.order, len(made)), resize(c.placed, len(made)), resize(c.opened, len(c.cliques))
+	order, placed, opened := c.order[:0], c.placed, c.opened
 	place := func(v int32) {
 		if !placed[v] {
 			order, placed[v] = append(order, v), true
@@ -75,7 +79,7 @@ func (c *calculus) reverseBreadthFirst(made []int32) []int32 {
 		next := len(order)
 		place(root)
 		for ; next < len(order); next++ {
-			for _, clique := range cliquesOf[order[next]] {
+			for _, clique := range c.members[c.starts[order[next]]:c.starts[order[next]+1]] {
 				if !opened[clique] {
 					opened[clique] = true
 					for _, v := range c.supportOf(&c.nodes[c.cliques[clique]]) {
@@ -87,4 +91,24 @@ func (c *calculus) reverseBreadthFirst(made []int32) []int32 {
 	}
 	slices.Reverse(order)
 	return order
+}
+
+// listCliques sorts the cliques by their variables, by counting.
+func (c *calculus) listCliques() {
+	c.starts = resize(c.starts, len(c.variables)+1)
+	for _, t := range c.cliques {
+		for _, v := range c.supportOf(&c.nodes[t]) {
+			c.starts[v]++
+		}
+	}
+	for v := range c.variables {
+		c.starts[v+1] += c.starts[v]
+	}
+	c.members = resize(c.members, int(c.starts[len(c.variables)]))
+	for i, t := range slices.Backward(c.cliques) {
+		for _, v := range c.supportOf(&c.nodes[t]) {
+			c.starts[v]--
+			c.members[c.starts[v]] = int32(i)
+		}
+	}
 }

@@ -18,11 +18,10 @@ const (
 func (s *solver) restore(ctx context.Context, feasibility float64) (steps int) {
 	s.proximity = restoringProximity
 	for hopeful := nearMiss; ctx.Err() == nil; steps += restoringSteps {
-		exact := s.exactViolation()
 		s.evaluate(s.x)
 		violation, scaled := s.violation()
 		switch {
-		case max(violation, exact) <= feasibility:
+		case violation <= feasibility && s.exactViolation() <= feasibility:
 			return steps
 		case violation <= feasibility && s.smoothing >= leastSmoothing:
 			s.smoothing, hopeful = s.smoothing/sharpening, nearMiss

@@ -22,37 +22,40 @@ func (m *skyline) layOut() {
 	m.entries, m.factor = resize(m.entries, total), resize(m.factor, total)
 }
 
-// addOuter adds weight·(u vᵀ + v uᵀ)/2, where u and v are given over the same rows.
-func (m *skyline) addOuter(rows []int32, weight float64, u, v []float64) {
-	weight /= 2
-	for a, i := range rows {
-		ua, va := weight*u[a], weight*v[a]
-		if ua == 0 && va == 0 {
-			continue
-		}
-		for b, j := range rows[:a+1] {
-			m.entries[m.base[max(i, j)]+int(min(i, j))] += ua*v[b] + va*u[b]
+// sparse is a vector with values in some rows, which rise.
+type sparse struct {
+	rows   []int32
+	values []float64
+}
+
+// addOuter adds weight·(u vᵀ + v uᵀ)/2, where v is given over the rows of u.
+func (m *skyline) addOuter(weight float64, u sparse, v []float64) {
+	entries := m.entries
+	for a, i := range u.rows {
+		base, ua, va := m.base[i], weight/2*u.values[a], weight/2*v[a]
+		for b, j := range u.rows[:a+1] {
+			entries[base+int(j)] += ua*v[b] + va*u.values[b]
 		}
 	}
 }
 
 // addSquare adds weight·u uᵀ.
-func (m *skyline) addSquare(rows []int32, weight float64, u []float64) {
-	for a, i := range rows {
-		if ua := weight * u[a]; ua != 0 {
-			for b, j := range rows[:a+1] {
-				m.entries[m.base[max(i, j)]+int(min(i, j))] += ua * u[b]
-			}
+func (m *skyline) addSquare(weight float64, u sparse) {
+	entries, values := m.entries, u.values[:len(u.rows)]
+	for a, i := range u.rows {
+		base, ua := m.base[i], weight*values[a]
+		for b, j := range u.rows[:a+1] {
+			entries[base+int(j)] += ua * values[b]
 		}
 	}
 }
 
-// addProduct adds weight·(u vᵀ + v uᵀ), where each vector is given over rows of its own.
-func (m *skyline) addProduct(weight float64, uRows []int32, u []float64, vRows []int32, v []float64) {
-	for a, i := range uRows {
-		ua := weight * u[a]
-		for b, j := range vRows {
-			product := ua * v[b]
+// addProduct adds weight·(u vᵀ + v uᵀ).
+func (m *skyline) addProduct(weight float64, u, v sparse) {
+	for a, i := range u.rows {
+		ua := weight * u.values[a]
+		for b, j := range v.rows {
+			product := ua * v.values[b]
 			if i == j {
 				product *= 2
 			}

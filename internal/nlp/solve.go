@@ -108,10 +108,7 @@ func (p *Problem) Solve(ctx context.Context, settings Settings) Summary {
 		}
 		summary.Violation = s.worstViolation()
 	}
-	s.smoothing = 0
-	for t := range p.nodes {
-		s.compute(&p.nodes[t])
-	}
+	s.readBack(s.x)
 	summary.Coarse = p.minimising && p.Size(p.objective) > coarseRatio*max(math.Abs(p.Value(p.objective)), 1)
 	summary.Work = (summary.Iterations + setupIterations) * s.iterationWork()
 	summary.Work += workPerNode * len(p.nodes)
@@ -246,7 +243,7 @@ func (s *solver) crawls(settings Settings, before *float64) bool {
 	if !settings.Patient || !s.minimising || s.barrier > settings.Accuracy {
 		return false
 	}
-	now := s.Value(s.objective)
+	now := s.values[s.goal]
 	gain := *before - now
 	*before = now
 	violation, _ := s.violation()
@@ -264,7 +261,7 @@ func (s *solver) leastObjective() float64 {
 		return math.Inf(-1)
 	}
 	gap := s.barrier * float64(len(s.states)+2*len(s.x)+spareGapTerms)
-	return s.Value(s.objective) - gap/s.objectiveScale
+	return s.values[s.goal] - gap/s.objectiveScale
 }
 
 // violationPrice returns what the constraints add to the augmented Lagrangian, in the objective's units.
@@ -272,7 +269,7 @@ func (s *solver) leastObjective() float64 {
 func (s *solver) violationPrice() (price float64) {
 	for i, k := range s.constraints {
 		l := &s.states[i]
-		gap := l.scale * s.Value(k.term)
+		gap := l.scale * s.values[l.slot]
 		if !k.equality {
 			gap -= s.slackFor(l, gap)
 		}
@@ -295,6 +292,7 @@ const (
 
 // tighten updates the multiplier estimates, and shrinks μ, δ and the smoothing for the next round.
 func (s *solver) tighten(leastBarrier float64, stalled bool) {
+	s.current = math.NaN()
 	for i := range s.states {
 		s.states[i].estimate = s.states[i].dual
 	}
@@ -310,13 +308,13 @@ func (s *solver) tighten(leastBarrier float64, stalled bool) {
 	}
 	s.penalty = max(s.penalty, leastPenalty)
 	s.smoothing = min(s.smoothing/2, s.barrier)
-	s.evaluate(s.x)
+	s.current = s.merit(s.x)
 }
 
 // violation returns the worst violation in the units in which it is judged, and after scaling.
 func (s *solver) violation() (own, scaled float64) {
 	for i, k := range s.constraints {
-		v := k.violation(s.Value(k.term))
+		v := k.violation(s.values[s.states[i].slot])
 		own, scaled = max(own, v/s.states[i].unit), max(scaled, v*s.states[i].scale)
 	}
 	return own, scaled
@@ -332,11 +330,11 @@ func (s *solver) worstViolation() float64 {
 // exactViolation returns the worst violation of a stated constraint when no norm is smoothed.
 func (s *solver) exactViolation() (worst float64) {
 	smoothing := s.smoothing
-	s.smoothing = 0
+	s.smoothing, s.current = 0, math.NaN()
 	s.evaluate(s.x)
 	for i, k := range s.constraints {
 		if !k.defining {
-			worst = max(worst, k.violation(s.Value(k.term))/s.states[i].unit)
+			worst = max(worst, k.violation(s.values[s.states[i].slot])/s.states[i].unit)
 		}
 	}
 	s.smoothing = smoothing
