@@ -19,9 +19,11 @@ const heightShare = 0.25
 func (c *Catalog) calibrate(probe *hints.Probe) {
 	onMap := slices.DeleteFunc(slices.Clone(c.Points.All), func(p *structure.Point) bool { return c.isVelocity(p, probe) })
 	isOffMap := map[*skeleton.Site]bool{}
-	for _, op := range slices.Concat(c.Operators, c.Goals) {
-		for _, visit := range op.Visits {
-			isOffMap[visit.Site] = !slices.Contains(onMap, visit.Point)
+	if len(onMap) < len(c.Points.All) {
+		for _, op := range slices.Concat(c.Operators, c.Goals) {
+			for _, visit := range op.Visits {
+				isOffMap[visit.Site] = !slices.Contains(onMap, visit.Point)
+			}
 		}
 	}
 	var boxes []geom.Box
