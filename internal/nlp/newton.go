@@ -16,12 +16,14 @@ type solver struct {
 	objectiveScale   float64
 	shift            float64 // the last inertia correction
 	proximity        float64 // added to the diagonal, to keep the steps short
+	tuning           tuning
 	patient          bool
 	// current is the merit at x, or NaN unless the slots and the trial slacks are those of x.
 	current    float64
 	goal       int32 // the objective's slot
 	states     []constraintState
 	bounds     []bound
+	weights    []float64 // of each row, in the damping and the inertia correction
 	x, trial   []float64
 	gradient   []float64
 	direction  []float64
@@ -61,6 +63,8 @@ const (
 	// small one keeps a good start where it is.
 	coldBarrier = 1e-2
 	warmBarrier = 3e-4
+	// redrawnBarrier is that of a trajectory which a shot or a solve has just left.
+	redrawnBarrier = 3e-5
 	// mostInset caps, as a share of its range, how far a variable starts inside a bound. It is under
 	// a half, so that the two insets never cross.
 	mostInset = 0.25
@@ -80,16 +84,27 @@ const (
 
 func (s *solver) start(p *Problem, settings Settings) {
 	s.prepare(p)
+	if s.tuning = usual; settings.Chained {
+		s.tuning = chained
+	}
 	s.barrier, s.penalty, s.shift = coldBarrier, coldBarrier, 0
 	if settings.Warm {
 		s.barrier, s.penalty = warmBarrier, warmBarrier
+	}
+	if settings.Warm && settings.Chained && !settings.Patient {
+		s.barrier, s.penalty = redrawnBarrier, redrawnBarrier
 	}
 	s.smoothing, s.proximity, s.patient = s.barrier, 0, settings.Patient
 	n := len(p.variables)
 	s.x, s.trial, s.gradient = resize(s.x, n), resize(s.trial, n), resize(s.gradient, n)
 	s.direction, s.correction = resize(s.direction, n), resize(s.correction, n)
 	s.bounds = s.bounds[:0]
+	s.weights = resize(s.weights, n)
 	for i, v := range p.variables {
+		s.weights[s.row[i]] = 1
+		if v.isLifted {
+			s.weights[s.row[i]] = s.tuning.liftedWeight
+		}
 		row, inset := s.row[i], min(s.barrier, mostInset*(v.high-v.low))
 		s.x[row] = min(max(p.Value(v.node), v.low+inset), v.high-inset)
 		for _, b := range [2]bound{{row: row, side: 1, at: v.low}, {row: row, side: -1, at: v.high}} {
@@ -153,8 +168,8 @@ func (s *solver) merit(x []float64) float64 {
 	if s.minimising {
 		sum = s.objectiveScale * s.values[s.goal]
 	}
-	for _, v := range x {
-		sum += damping * s.barrier * v * v / 2
+	for i, v := range x {
+		sum += damping * s.barrier * s.weights[i] * v * v / 2
 	}
 	for i := range s.bounds {
 		logs.add(s.bounds[i].distance(x))
@@ -245,7 +260,7 @@ func (s *solver) findGradient() {
 	}
 	s.pullBack()
 	for i, v := range s.x {
-		s.gradient[i] = s.adjoints[i].merit + damping*s.barrier*v
+		s.gradient[i] = s.adjoints[i].merit + damping*s.barrier*s.weights[i]*v
 	}
 	for i := range s.bounds {
 		b := &s.bounds[i]
@@ -253,7 +268,7 @@ func (s *solver) findGradient() {
 	}
 }
 
-// Inertia correction adds a multiple of I to the matrix until it is positive definite. It starts from
+// Inertia correction adds a multiple of the weights to the diagonal until it is positive definite. It starts from
 // the last multiple over shiftDecay and multiplies by shiftGrowth. Larger factors need fewer
 // factorisations, but overshoot, which shortens the step. At mostShift it gives up.
 const (
@@ -285,11 +300,11 @@ func (s *solver) factoriseHessian() bool {
 		m.entries[m.base[b.row]+int(b.row)] += b.dual / b.distance(s.x)
 	}
 	least := damping*s.barrier + s.proximity
-	if m.factorise(least) {
+	if m.factorise(least, s.weights) {
 		return true
 	}
 	for s.shift = max(s.shift/shiftDecay, least); s.shift < mostShift; s.shift *= shiftGrowth {
-		if m.factorise(least + s.shift) {
+		if m.factorise(least+s.shift, s.weights) {
 			return true
 		}
 	}
@@ -304,9 +319,6 @@ const (
 	// An inequality may be overstepped by δ times its multiplier, counted as at least
 	// leastOverstep, so that one with no slack does not block the step.
 	leastOverstep = 0.5
-	// A step moves a variable by at most stepRadius scales more than it has moved already, since the
-	// quadratic model holds only nearby.
-	stepRadius = 2
 )
 
 // longestStep returns the fraction of the direction that stays inside the bounds, goes little
@@ -314,7 +326,7 @@ const (
 func (s *solver) longestStep() float64 {
 	fraction := 1.0
 	for i, d := range s.direction {
-		if reach := stepRadius + math.Abs(s.x[i]); math.Abs(d)*fraction > reach {
+		if reach := s.tuning.stepRadius + math.Abs(s.x[i]); math.Abs(d)*fraction > reach {
 			fraction = reach / math.Abs(d)
 		}
 	}
@@ -407,8 +419,6 @@ func (s *solver) secondOrderCorrection(fraction float64) bool {
 }
 
 const (
-	// keptDual is the least share of a dual that one step leaves: the fraction-to-the-boundary rule.
-	keptDual = 0.01
 	// A bound's dual stays between these multiples of its value on the central path, μ/distance, so
 	// that the primal-dual Hessian does not stray far from the merit's own.
 	leastCentrality = 1e-4
@@ -424,13 +434,13 @@ func (s *solver) stepDuals(fraction float64) {
 		if l.equality {
 			l.dual += fraction * (target - l.dual)
 		} else {
-			l.dual = max(target, keptDual*l.dual)
+			l.dual = max(target, s.tuning.keptDual*l.dual)
 		}
 	}
 	for i := range s.bounds {
 		b := &s.bounds[i]
 		target := (s.barrier - b.dual*b.side*s.direction[b.row]) / b.distance(s.x)
 		central := s.barrier / b.distance(s.trial)
-		b.dual = min(max(target, keptDual*b.dual, leastCentrality*central), mostCentrality*central)
+		b.dual = min(max(target, s.tuning.keptDual*b.dual, leastCentrality*central), mostCentrality*central)
 	}
 }

@@ -74,6 +74,8 @@ type variable struct {
 	low, high float64
 	// after places the variable in the Newton matrix: next to the variable of that number.
 	after int32
+	// isLifted says that an equation ties it to a term of earlier variables.
+	isLifted bool
 }
 
 type constraint struct {
@@ -106,7 +108,7 @@ func (p *Problem) Variable(start, low, high, scale float64) Term {
 	p.supports = append(p.supports, index)
 	end := int32(len(p.supports))
 	raw := p.push(node{op: expr.Param, support: extent{end - 1, end}, size: 1})
-	p.variables = append(p.variables, variable{raw, (low - start) / scale, (high - start) / scale, index})
+	p.variables = append(p.variables, variable{node: raw, low: (low - start) / scale, high: (high - start) / scale, after: index})
 	return p.Affine(start, scale, raw)
 }
 

@@ -68,14 +68,14 @@ func (m *skyline) addProduct(weight float64, u, v sparse) {
 // ill-conditioned matrix seem indefinite.
 const pivotRounding = 1e-14
 
-// factorise computes the Cholesky factor of the matrix plus shift·I, and reports whether that sum
+// factorise computes the Cholesky factor of the matrix plus shift·diag(weights), and reports whether that sum
 // is positive definite.
-func (m *skyline) factorise(shift float64) bool {
+func (m *skyline) factorise(shift float64, weights []float64) bool {
 	for i, first := range m.first {
 		row := m.factor[m.base[i]+int(first) : m.base[i]+i+1]
 		copy(row, m.entries[m.base[i]+int(first):])
 		last := len(row) - 1
-		diagonal := row[last] + shift + pivotRounding*math.Abs(row[last])
+		diagonal := row[last] + shift*weights[i] + pivotRounding*math.Abs(row[last])
 		for j := int(first); j < i; j++ {
 			from := int(max(first, m.first[j]))
 			above := m.factor[m.base[j]+from : m.base[j]+j]

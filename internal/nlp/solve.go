@@ -12,6 +12,9 @@ type Settings struct {
 	// Patient is for a point that has far to go. Each round gets longer to settle, since a barrier that falls
 	// sooner jams it, and the first steps are those of Gauss and Newton.
 	Patient bool
+	// Chained says that the problem is a trajectory whose states are anchored. They may then move many times their
+	// scale, which is only that of one step, and the rounds end sooner.
+	Chained bool
 	// Weight, unless 0, is that of the objective beside the barriers and penalties of the first round.
 	Weight float64
 	// Accuracy is the error allowed in the objective, relative to its change when one variable
@@ -151,9 +154,6 @@ func (s *Settings) fillDefaults() {
 const (
 	// roundLength caps the Newton steps of a round, lest a curved valley use them all.
 	roundLength = 30
-	// A round ends when the squared Newton decrement is below μ, or below μ times
-	// decrementPerConstraint for each constraint if that is more, since each adds to the decrement.
-	decrementPerConstraint = 0.02
 
 	// A Patient round has up to patientRounds times that. At the last μ, the solve ends at a feasible point once
 	// crawlSteps gain less than crawlGain of the objective.
@@ -194,7 +194,7 @@ func (s *solver) run(ctx context.Context, settings Settings) Summary {
 			}
 			summary.Iterations++
 			decrement, moved := s.step()
-			settled = !moved || decrement < s.barrier*max(1, decrementPerConstraint*float64(len(s.states)))
+			settled = !moved || decrement < s.barrier*max(1, s.tuning.decrementPerConstraint*float64(len(s.states)))
 		}
 		if !settled && settings.Warm && summary.Iterations == roundLength {
 			summary.Status = Stopped

@@ -281,7 +281,8 @@ func (p *Problem) liftAt(t Term, start float64, within expr.Interval, scale floa
 	}
 	scale = max(n.size, scale, leastLiftScale)
 	stand := p.Variable(start, within.Low, within.High, scale)
-	p.variables[len(p.variables)-1].after = after
+	lifted := &p.variables[len(p.variables)-1]
+	lifted.after, lifted.isLifted = after, true
 	gap := node{op: expr.Linear, size: scale}
 	equation := p.attach(gap, []link{{stand, 1}, {t, -1}})
 	p.constraints = append(p.constraints, constraint{term: equation, equality: true, defining: true})

@@ -19,6 +19,9 @@ const (
 	stallFactor = 10
 	leastCost   = 1e-3
 
+	// chainWeight is the cost's in an anchored trajectory, for the reason of shotWeight.
+	chainWeight = 0.15
+
 	workPerTranscription = 300
 )
 
@@ -30,6 +33,9 @@ func (r *Refiner) descend(l *layout, care Care, settings nlp.Settings) Result {
 	// Only a problem that is not convex has a reason to stay near its start.
 	unsolved := slices.ContainsFunc(l.Guess, func(s skeleton.Start) bool { return !s.Solved })
 	settings.Warm = !settings.HasCutoff && l.Stops.Steers() && !unsolved
+	if t.strides != nil {
+		settings.Chained, settings.Weight = true, chainWeight
+	}
 	failedAt, drift := l.Len()-1, backOff{program: t.program, refused: math.NaN()}
 	defer drift.end()
 	for round := 0; round < maxRounds && r.ctx.Err() == nil; {

@@ -31,7 +31,7 @@ func (r *Refiner) Shoot(d skeleton.Draft, pacing Pacing, care Care) (_ skeleton.
 	t.pacing, t.isTrusting = pacing, false
 	settings := nlp.Settings{
 		Accuracy: accuracy[care], Feasibility: shotFeasibility, Relative: true,
-		Patient: true, Weight: shotWeight, Warm: pacing.IsNear, Iterations: shotIterations,
+		Patient: true, Chained: true, Weight: shotWeight, Warm: pacing.IsNear, Iterations: shotIterations,
 	}
 	cost, violation = math.Inf(1), math.Inf(1)
 	for round, widenings := 0, 0; round < shootingRounds; round++ {
