@@ -29,6 +29,8 @@ const (
 	coarseBlock         = 5
 	mostShots           = 4
 	shotGain            = 0.15
+	// A first plan is cut straight from a coarse shot, with draftSlack more time for the error of its long steps.
+	draftSlack = 0.03
 	// The last shot has whole ticks, at one pace that is off by at most finePace.
 	finePace = 0.3
 	// shotError is the share by which a plan may cost less than the shot that it came from.
@@ -67,6 +69,13 @@ func (p *Planner) Fit(rough Rough, cutoff float64, found func(skeleton.Draft, re
 		return
 	}
 	s, coarseness := p.firstShot(rough)
+	if math.IsInf(cutoff, 1) && s.isFlown() {
+		// With no plan in hand, one that is soon had comes before one that is good.
+		d := p.paced(p.resampled(s.Draft, 1+draftSlack, 0), 0)
+		if result := p.refiner.Refine(d, refine.Feasible, math.Inf(1)); result.Found() && !found(skeleton.Draft{Stops: d.Stops, Guess: result.Guess}, result) {
+			return
+		}
+	}
 	for before, shots := math.Inf(1), 0; shots < mostShots && s.cost < before-shotGain*math.Abs(s.cost); shots++ {
 		before = s.cost
 		s = p.shootCoarsely(s.Draft, coarseness, leastPace, mostPace)

@@ -75,6 +75,11 @@ func (p *Planner) HasPlace() bool {
 	return slices.ContainsFunc(p.axes, func(a axis) bool { return a.isPlace })
 }
 
+// HasTicks reports whether some control lets time pass with every step.
+func (p *Planner) HasTicks() bool {
+	return slices.ContainsFunc(p.controls, func(c control) bool { return c.ticks })
+}
+
 // Landmarks returns the operators of a skeleton that are not controls.
 func (p *Planner) Landmarks(s skeleton.Skeleton) (ops []*skeleton.Operator) {
 	for _, stop := range s {

@@ -89,8 +89,8 @@ func (w *worker) attempt(onward func() bool) {
 	}
 	began, before, leisure := w.meter.Spent(), w.best.cost, w.best.leisure
 	rough, found, account := w.sketch(landmarks), true, &r.sketches
-	// The first turn is a search's, unless the sketch is a true trajectory.
-	if debt := r.searches.debt(); debt < r.sketches.debt() || debt == r.sketches.debt() && rough.IsSketched {
+	// The first turn is a search's, unless the sketch is a true trajectory or, with no ticks, is judged by one shot.
+	if debt := r.searches.debt(); debt < r.sketches.debt() || debt == r.sketches.debt() && rough.IsSketched && m.HasTicks() {
 		account = &r.searches
 		rough, found = w.search(landmarks)
 	}
