@@ -80,7 +80,7 @@ func (c *calculus) record() {
 		n := &c.nodes[term]
 		args := c.argsOf(n)
 		for _, arg := range args {
-			c.slotOf(arg.term)
+			c.placeConstant(arg.term)
 		}
 		switch n.op {
 		case expr.Linear, expr.Norm:
@@ -94,17 +94,16 @@ func (c *calculus) record() {
 		}
 	}
 	for _, k := range c.constraints {
-		c.slotOf(k.term)
+		c.placeConstant(k.term)
 	}
 	t.gradients = resize(t.gradients, len(t.steady))
 }
 
-// slotOf returns that of a term, which it places if that is a constant.
-func (c *calculus) slotOf(term Term) int32 {
+// placeConstant gives a slot to a term that has none, which can only be a constant.
+func (c *calculus) placeConstant(term Term) {
 	if c.slot[term] == unplaced {
 		c.slot[term] = c.newSlot(c.nodes[term].value, extent{})
 	}
-	return c.slot[term]
 }
 
 func (t *tape) newSlot(value float64, span extent) int32 {
