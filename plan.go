@@ -10,7 +10,8 @@ import (
 // Plan is a sequence of steps.
 type Plan []Step
 
-// Step is one action with its arguments.
+// Step is one action with its arguments. In PDDL-S, the action ":control" sets a control variable: its arguments
+// are the name and the value.
 type Step struct {
 	Action string
 	// Args holds object names and numbers as they are printed, in the declared order: `:parameters`,
@@ -20,7 +21,7 @@ type Step struct {
 	Timed, Durative bool
 	Start, Duration float64
 	// PlanEnd is a time before which a timed plan does not end, from a comment `; End: T`. The last
-	// step carries it for the whole plan.
+	// step carries it for the whole plan. A plan that only waits has one step for that, with no Action.
 	PlanEnd float64
 }
 

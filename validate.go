@@ -20,7 +20,7 @@ type Verdict struct {
 
 // Failure tells where and why a plan is invalid.
 type Failure struct {
-	// Step counts from 1. It is 0 for the initial state, and one past the last step for the goal.
+	// Step counts from 1. It is 0 for the initial state and the time before any step, and one past the last step for the goal.
 	Step int `json:"step"`
 	// Action is that step with its arguments, if it is one of the plan's.
 	Action string `json:"action,omitempty"`
@@ -49,7 +49,8 @@ type Firing struct {
 // PlanWarning says that two happenings of a timed plan interfere, and are less than 0.001 apart.
 // The replay takes them in order, but other validators refuse such a plan.
 type PlanWarning struct {
-	// Step is the step that was taken second, and Other the one that was taken first. They count from 1.
+	// Step is the step that was taken second, and Other the one that was taken first. They count from 1, and
+	// are 0 for a timed literal.
 	Step  int     `json:"step"`
 	Other int     `json:"other"`
 	Time  float64 `json:"time"`
@@ -64,8 +65,8 @@ type Point struct {
 }
 
 // Validate replays a plan. An invalid plan is no error: the verdict says why it fails. A plan that
-// cannot be judged, such as one in which a step changes what another's rate reads, gives an error
-// that matches [ErrUnsupported].
+// cannot be judged, such as one in which processes switch without end, gives an error that
+// matches [ErrUnsupported].
 func (p *Problem) Validate(steps Plan) (_ Verdict, err error) {
 	defer catchPanic(&err)
 	replayed := steps.internal()
@@ -102,6 +103,8 @@ func (p *Problem) WriteSVG(w io.Writer, steps Plan) (err error) {
 func (f Failure) String() string {
 	text := "at the end" + atTime(f.Time)
 	switch {
+	case f.Step == 0 && isLater(f.Time):
+		text = "before any step" + atTime(f.Time)
 	case f.Step == 0:
 		text = "in the initial state"
 	case f.Action != "":
@@ -117,13 +120,15 @@ func (f Failure) String() string {
 // String says which event fired, when and where.
 func (f Firing) String() string {
 	text := fmt.Sprintf("the event %s fired in step %d", f.Event, f.Step)
-	if f.Step == 0 {
+	if f.Step == 0 && isLater(f.Time) {
+		text = fmt.Sprintf("the event %s fired before any step", f.Event)
+	} else if f.Step == 0 {
 		text = fmt.Sprintf("the event %s fired in the initial state", f.Event)
 	}
 	if f.Place != nil {
 		text += " at " + validate.PlaceText(geom.Point(*f.Place))
 	}
-	if f.Step > 0 {
+	if f.Step > 0 || isLater(f.Time) {
 		text += atTime(f.Time)
 	}
 	return text
@@ -133,6 +138,8 @@ func (f Firing) String() string {
 func (w PlanWarning) String() string {
 	return "happenings interfere at time " + validate.TimeText(w.Time) + ": " + w.Reason
 }
+
+func isLater(time *float64) bool { return time != nil && *time > 0 }
 
 func atTime(time *float64) string {
 	if time == nil {

@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mxplan/mxplan"
+	"github.com/mxplan/mxplan/internal/pddl"
+	"github.com/mxplan/mxplan/internal/plan"
 )
 
 // summary is the object that --json prints. Its first four fields are always there.
@@ -18,6 +20,7 @@ type summary struct {
 	Cost        *float64            `json:"cost"`
 	Bound       *float64            `json:"bound"`
 	Steps       []stepJSON          `json:"steps"`
+	End         float64             `json:"end,omitempty"`
 	Iterations  int                 `json:"iterations,omitempty"`
 	Limit       mxplan.Limit        `json:"limit,omitempty"`
 	Reasons     []string            `json:"reasons,omitempty"`
@@ -31,6 +34,36 @@ type stepJSON struct {
 	Args     []string `json:"args"`
 	Start    *float64 `json:"start,omitempty"`
 	Duration *float64 `json:"duration,omitempty"`
+	// Control is there for a step that sets a control variable of PDDL-S.
+	Control *controlJSON `json:"control,omitempty"`
+}
+
+type controlJSON struct {
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
+}
+
+func controlOf(step mxplan.Step) *controlJSON {
+	if step.Action != pddl.SettingName || len(step.Args) != 2 {
+		return nil
+	}
+	if value, ok := plan.ParseNumber(step.Args[1]); ok {
+		return &controlJSON{step.Args[0], value + 0}
+	}
+	return nil
+}
+
+// endOf returns the time of a plan's `; End:`, or 0.
+func endOf(steps mxplan.Plan) (end float64) {
+	for _, step := range steps {
+		end = max(end, step.PlanEnd)
+	}
+	return end
+}
+
+// actionsOf leaves out the step that only carries the end of a plan that waits.
+func actionsOf(steps mxplan.Plan) mxplan.Plan {
+	return slices.DeleteFunc(slices.Clone(steps), func(step mxplan.Step) bool { return plan.Step(step).OnlyWaits() })
 }
 
 // optional returns what JSON writes as the value, or as null if it is not present.
@@ -43,11 +76,12 @@ func optional(value float64, present bool) *float64 {
 }
 
 func stepsJSON(steps mxplan.Plan) []stepJSON {
+	steps = actionsOf(steps)
 	out := make([]stepJSON, len(steps))
 	for i, step := range steps {
 		out[i] = stepJSON{
 			Action: step.Action, Args: append([]string{}, step.Args...),
-			Start: optional(step.Start, step.Timed), Duration: optional(step.Duration, step.Durative),
+			Start: optional(step.Start, step.Timed), Duration: optional(step.Duration, step.Durative), Control: controlOf(step),
 		}
 	}
 	return out
@@ -55,16 +89,17 @@ func stepsJSON(steps mxplan.Plan) []stepJSON {
 
 func resultJSON(result mxplan.Result) summary {
 	return summary{
-		Status: string(result.Status), Steps: stepsJSON(result.Plan), Limit: result.Limit, Reasons: result.Reasons, Stats: result.Stats,
+		Status: string(result.Status), Steps: stepsJSON(result.Plan), End: endOf(result.Plan),
+		Limit: result.Limit, Reasons: result.Reasons, Stats: result.Stats,
 		Cost: optional(result.Cost, result.Status == mxplan.Solved), Bound: optional(result.Bound, result.HasBound),
 	}
 }
 
 func verdictJSON(steps mxplan.Plan, verdict mxplan.Verdict) summary {
 	if verdict.Failure != nil {
-		return summary{Status: "invalid", Steps: stepsJSON(steps), Failure: verdict.Failure}
+		return summary{Status: "invalid", Steps: stepsJSON(steps), End: endOf(steps), Failure: verdict.Failure}
 	}
-	return summary{Status: "valid", Steps: stepsJSON(steps), Cost: optional(verdict.Cost, true)}
+	return summary{Status: "valid", Steps: stepsJSON(steps), End: endOf(steps), Cost: optional(verdict.Cost, true)}
 }
 
 // addJSONFlag adds --json, which also covers faults in the command line. It follows the setting of cmd.Args.

@@ -104,7 +104,7 @@ func (v *validateCommand) print(cmd *cobra.Command, steps mxplan.Plan, verdict m
 	case verdict.Failure != nil:
 		return printOut(cmd, fmt.Sprintf("invalid: %s\n", verdict.Failure))
 	default:
-		return printOut(cmd, fmt.Sprintf("valid: %s, cost %s\n", count(len(steps), "step"), costText(verdict.Cost)))
+		return printOut(cmd, fmt.Sprintf("valid: %s, cost %s\n", count(len(actionsOf(steps)), "step"), costText(verdict.Cost)))
 	}
 }
 

@@ -30,7 +30,7 @@ func (l *loader) warnOfShapelessRegions() {
 		return
 	}
 	c := shapeCheck{loader: l, shapeless: map[string][]ObjectID{}, reported: map[ObjectID]bool{}, guards: map[*Variable][]guard{}}
-	c.changing, _ = l.model.changes()
+	c.changing, _ = l.model.Changes()
 	for action := range Within[*Action](l.model) {
 		for _, phase := range action.Phases {
 			c.checkPhase(phase)
@@ -148,8 +148,8 @@ func (c *shapeCheck) warn(object ObjectID) {
 	}
 }
 
-// changes tells, by symbol, which predicates and functions some effect changes.
-func (m *Model) changes() (predicates, functions []bool) {
+// Changes tells, by symbol, which predicates and functions some effect changes.
+func (m *Model) Changes() (predicates, functions []bool) {
 	predicates, functions = make([]bool, len(m.Predicates)), make([]bool, len(m.Functions))
 	for e := range Within[*Effect](m) {
 		if e.Kind == Add || e.Kind == Delete {

@@ -13,6 +13,9 @@ type Step struct {
 	PlanEnd float64
 }
 
+// OnlyWaits reports whether the step is no action, and is there only to carry the end of a plan that has none.
+func (s Step) OnlyWaits() bool { return s.Action == "" && s.PlanEnd > 0 }
+
 // Separation is the time that the planner leaves between happenings that may interfere.
 const Separation = 0.01
 

@@ -36,11 +36,11 @@ func Read(file *source.File) ([]Step, error) {
 			r.skipLine()
 		}
 	}
-	if r.end > 0 && len(steps) == 0 && len(r.faults) == 0 {
-		r.faults = append(r.faults, file.At(r.endAt.line, r.endAt.column, source.Unsupported, "a plan that only waits, with no step, is not supported"))
-	}
 	if len(r.faults) > 0 {
 		return nil, r.faults
+	}
+	if len(steps) == 0 && r.end > 0 {
+		steps = make([]Step, 1)
 	}
 	if len(steps) > 0 {
 		steps[len(steps)-1].PlanEnd = r.end
@@ -56,9 +56,8 @@ type reader struct {
 	at     position
 	words  int
 	faults source.Diagnostics
-	// end is the latest time that a comment `; End: T` gives, and endAt that comment's place.
-	end   float64
-	endAt position
+	// end is the latest time that a comment `; End: T` gives.
+	end float64
 }
 
 // step reads `[step] [TIME:] (name args) [[DURATION]]`, and reports whether it is well formed.
@@ -180,7 +179,7 @@ func (r *reader) comment() {
 		value, _, _ = strings.Cut(value, ";")
 		value, _, _ = strings.Cut(strings.TrimSpace(value), " ") // a unit or a remark may follow
 		if end, ok := ParseNumber(value); ok && end > r.end {
-			r.end, r.endAt = end, r.at
+			r.end = end
 		}
 	}
 	r.skipLine()

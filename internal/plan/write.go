@@ -17,6 +17,9 @@ func (s Step) Call() string {
 
 // String writes the step as a line of a plan, without the line end.
 func (s Step) String() string {
+	if s.OnlyWaits() {
+		return endText(s.PlanEnd)
+	}
 	line := s.Call()
 	if s.Timed {
 		line = timeText(s.Start) + ": " + line
@@ -26,6 +29,8 @@ func (s Step) String() string {
 	}
 	return line
 }
+
+func endText(end float64) string { return "; End: " + timeText(end) }
 
 // timeText pads to the three decimals that readers of temporal plans expect, and loses no digit.
 func timeText(t float64) string {
@@ -41,11 +46,13 @@ func Text(steps []Step) string {
 		end = max(end, step.PlanEnd)
 	}
 	if end > 0 {
-		text.WriteString("; End: " + timeText(end) + "\n")
+		text.WriteString(endText(end) + "\n")
 	}
 	for _, step := range steps {
-		text.WriteString(step.String())
-		text.WriteByte('\n')
+		if !step.OnlyWaits() {
+			text.WriteString(step.String())
+			text.WriteByte('\n')
+		}
 	}
 	return text.String()
 }

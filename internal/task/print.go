@@ -12,6 +12,10 @@ import (
 func Printed(m *pddl.Model, steps []Step) []plan.Step {
 	printed := make([]plan.Step, len(steps))
 	for i, step := range steps {
+		if step.Action == nil {
+			printed[i].PlanEnd = shortened(step.PlanEnd)
+			continue
+		}
 		schema := step.Action.Schema
 		out := plan.Step{Action: schema.Name, Args: make([]string, len(schema.Parameters))}
 		out.Timed, out.Start, out.PlanEnd = step.Scheduled, shortened(step.Start), shortened(step.PlanEnd)
@@ -27,7 +31,7 @@ func Printed(m *pddl.Model, steps []Step) []plan.Step {
 		}
 		printed[i] = out
 	}
-	if m.IsTimed() && len(steps) > 0 && !steps[0].Scheduled {
+	if m.IsTimed() && len(steps) > 0 && !steps[0].Scheduled && steps[0].Action != nil {
 		schedule(m, steps, printed)
 	}
 	return printed

@@ -190,6 +190,6 @@ type Step struct {
 	// each then follows the one before.
 	Scheduled bool
 	Start     float64
-	// PlanEnd, unless 0, is a time before which the plan does not end.
+	// PlanEnd, unless 0, is a time before which the plan does not end. A plan that only waits has one step, with no Action.
 	PlanEnd float64
 }

@@ -29,7 +29,7 @@ func (r *replay) carryOut(cause *Firing) *Failure {
 	r.changeFacts(pddl.Delete, cause)
 	r.changeFacts(pddl.Add, cause)
 
-	clear(r.before)
+	r.rest()
 	clear(r.adding)
 	for _, c := range r.changes {
 		if c.kind == pddl.Add || c.kind == pddl.Delete {
@@ -67,8 +67,7 @@ func (s *scope) collect(effects []*pddl.Effect) (failure *Failure) {
 			amount := s.number(effect.Amount)
 			key := string(s.key(effect.Atom))
 			if math.IsNaN(amount) {
-				return &Failure{Reason: fmt.Sprintf("the effect on %s is undefined: %s",
-					fluentName(s.model, key), s.whyUndefined(effect.Amount))}
+				return s.undefinedEffect(key, effect.Amount)
 			}
 			s.changes = append(s.changes, change{effect.Kind, key, amount})
 		}
@@ -92,6 +91,7 @@ func (r *replay) changeFacts(kind pddl.EffectKind, cause *Firing) {
 		if truth := kind == pddl.Add; c.kind == kind && r.state.facts[c.key] != truth {
 			r.state.facts[c.key] = truth
 			r.factCauses[c.key] = cause
+			r.lookout.flip(c.key, truth)
 		}
 	}
 }
@@ -103,7 +103,7 @@ func (r *replay) changeFluent(c change, cause *Firing) *Failure {
 	case math.IsNaN(old) && c.kind != pddl.Assign:
 		return noValueToChange(r.model, c.key)
 	case math.IsNaN(value) || math.IsInf(value, 0):
-		return &Failure{Reason: fmt.Sprintf("an effect leaves %s with no finite value", fluentName(r.model, c.key))}
+		return noFiniteValue(r.model, c.key)
 	case value == old:
 		return nil
 	}
@@ -116,7 +116,16 @@ func (r *replay) changeFluent(c change, cause *Firing) *Failure {
 		r.fluentCauses[c.key] = cause
 	}
 	r.recorder.noteChange(c.key)
+	r.lookout.coverJump(r, c.key)
 	return nil
+}
+
+func (s *scope) undefinedEffect(key string, amount *pddl.Number) *Failure {
+	return &Failure{Reason: fmt.Sprintf("the effect on %s is undefined: %s", fluentName(s.model, key), s.whyUndefined(amount))}
+}
+
+func noFiniteValue(model *pddl.Model, key string) *Failure {
+	return &Failure{Reason: fmt.Sprintf("an effect leaves %s with no finite value", fluentName(model, key))}
 }
 
 func noValueToChange(model *pddl.Model, key string) *Failure {

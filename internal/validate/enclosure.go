@@ -51,6 +51,11 @@ func (e enclosure) tightened(moments interval) enclosure {
 
 // enclose bounds n over a range of the moments of the latest effects.
 func (s *scope) enclose(n *pddl.Number, moments interval) enclosure {
+	if n.Kind == pddl.Fluent && len(s.bends) > 0 {
+		if key := s.key(n.Atom); s.bends[string(key)] != (bend{}) {
+			return path{s.before[string(key)], s.state.values[string(key)], s.bends[string(key)]}.enclose(moments)
+		}
+	}
 	if len(n.Args) == 0 {
 		from, to := s.course(n)
 		if from == to || math.IsNaN(to) {
@@ -59,11 +64,12 @@ func (s *scope) enclose(n *pddl.Number, moments interval) enclosure {
 		at := func(moment float64) float64 { return from + moment*(to-from) }
 		return enclosure{middle: at(moments.low + moments.width()/2), value: spanning(at(moments.low), at(moments.high)), slope: only(to - from)}
 	}
-	args, middles := make([]enclosure, len(n.Args)), make([]float64, len(n.Args))
+	const usual = 3 // so few arguments stay on the stack
+	args, middles := make([]enclosure, 0, usual), make([]float64, 0, usual)
 	defined, still := throughout, true
 	for i, arg := range n.Args {
-		args[i] = s.enclose(arg, moments)
-		middles[i], defined, still = args[i].middle, max(defined, args[i].defined), still && args[i].isConstant()
+		args = append(args, s.enclose(arg, moments))
+		middles, defined, still = append(middles, args[i].middle), max(defined, args[i].defined), still && args[i].isConstant()
 	}
 	var e enclosure
 	switch {

@@ -70,7 +70,7 @@ func (s *scope) fluent(atom pddl.Atom) float64 {
 	}
 	if s.moment < 1 {
 		if before, moved := s.before[string(key)]; moved {
-			return before + s.moment*(after-before)
+			return path{before, after, s.bends[string(key)]}.at(s.moment)
 		}
 	}
 	return after

@@ -41,7 +41,7 @@ func (r *replay) cascade(due []dueEvent) *Failure {
 			break
 		}
 	}
-	clear(r.before)
+	r.rest()
 	if !fired {
 		return nil
 	}
@@ -49,13 +49,12 @@ func (r *replay) cascade(due []dueEvent) *Failure {
 }
 
 func (r *replay) checkConstraints() *Failure {
-	for _, constraint := range r.model.Always {
-		s := r.newScope()
+	for w, s := range r.suspects(constraintWatch) {
 		var failure *Failure
-		if r.swept[constraint] {
-			failure = s.requireThroughout(constraint, constraintBroken)
+		if w.swept {
+			failure = s.forbidThroughout(w.formula, w.value, constraintBroken)
 		} else {
-			failure = s.require(constraint, constraintBroken)
+			failure = s.forbid(w.formula, w.value, constraintBroken)
 		}
 		if failure != nil {
 			return failure
@@ -66,15 +65,14 @@ func (r *replay) checkConstraints() *Failure {
 
 // sweptEvents returns the swept events that hold at some moment of the latest effects.
 func (r *replay) sweptEvents() (due []dueEvent) {
-	for _, event := range r.model.Events {
-		condition := event.Phases[atStart].Condition
-		if !r.swept[condition] {
+	for w, s := range r.suspects(eventWatch) {
+		event, condition := w.schema, w.formula
+		if !w.swept {
 			continue
 		}
-		s := r.newScope()
 		s.sweeping = true
-		s.search(event.Parameters, condition, true, func() bool {
-			if during := s.when(condition, true, asWritten); len(during) > 0 && !r.spent[s.eventName(event)] {
+		s.search(w.free, condition, true, func() bool {
+			if during := s.when(condition, true, asWritten); len(during) > 0 && !r.spent[s.groundName(event)] {
 				_, place := s.blameDuring(condition, true, during)
 				due = append(due, s.due(event, place))
 			}
@@ -86,14 +84,13 @@ func (r *replay) sweptEvents() (due []dueEvent) {
 
 // firstWaitingEvent returns the first event that holds now and is not spent, if there is one.
 func (r *replay) firstWaitingEvent(fired bool) (due []dueEvent) {
-	for _, event := range r.model.Events {
-		condition := event.Phases[atStart].Condition
-		if r.swept[condition] && !fired {
+	for w, s := range r.suspects(eventWatch) {
+		event, condition := w.schema, w.formula
+		if w.swept && !fired {
 			continue // the sweep has just covered this very state
 		}
-		s := r.newScope()
-		found := s.search(event.Parameters, condition, true, func() bool {
-			if !s.holds(condition) || r.spent[s.eventName(event)] {
+		found := s.search(w.free, condition, true, func() bool {
+			if !s.holds(condition) || r.spent[s.groundName(event)] {
 				return false
 			}
 			due = append(due, s.due(event, placeOf(s.blame(condition, true), 1)))
@@ -107,12 +104,13 @@ func (r *replay) firstWaitingEvent(fired bool) (due []dueEvent) {
 }
 
 func (s *scope) due(event *pddl.Action, place *geom.Point) dueEvent {
-	return dueEvent{event, slices.Clone(s.objects), &Firing{Event: s.eventName(event), Step: s.step, Time: s.now(), Place: place}}
+	return dueEvent{event, slices.Clone(s.objects), &Firing{Event: s.groundName(event), Step: s.step, Time: s.now(), Place: place}}
 }
 
-func (s *scope) eventName(event *pddl.Action) string {
-	words := []string{event.Name}
-	for _, parameter := range event.Parameters {
+// groundName writes an event or a process with its objects.
+func (s *scope) groundName(schema *pddl.Action) string {
+	words := []string{schema.Name}
+	for _, parameter := range objectParameters(schema) {
 		words = append(words, s.model.Objects[s.objects[parameter.Slot]].Name)
 	}
 	return "(" + strings.Join(words, " ") + ")"

@@ -9,7 +9,8 @@ import (
 
 // Warning says that two happenings interfere, and are too close for their order to be sure.
 type Warning struct {
-	// Step is the step that was taken second, and Other the one that was taken first. They count from 1.
+	// Step is the step that was taken second, and Other the one that was taken first. They count from 1, and
+	// are 0 for timed literals.
 	Step, Other int
 	Time        float64
 	Reason      string
@@ -49,7 +50,8 @@ type symbol struct {
 
 // interference looks for happenings that interfere. A nil one does nothing.
 type interference struct {
-	// changing holds the symbols that some action changes.
+	model *pddl.Model
+	// changing holds the symbols that some action or timed literal changes.
 	changing map[symbol]bool
 	// latest holds, for each atom, the last happening to use it in each way.
 	latest map[atomKey]*[accessCount]happening
@@ -62,7 +64,10 @@ type interference struct {
 }
 
 func newInterference(model *pddl.Model) *interference {
-	x := &interference{changing: map[symbol]bool{}}
+	x := &interference{model: model, changing: map[symbol]bool{}}
+	for _, literal := range model.Timetable {
+		x.changing[symbol{literal.Effect.Amount != nil, literal.Effect.Atom.Symbol}] = true
+	}
 	for e := range pddl.Within[*pddl.Effect](model.Actions...) {
 		if e.Kind != pddl.When && e.Kind != pddl.ForEach {
 			x.changing[symbol{e.Amount != nil, e.Atom.Symbol}] = true
@@ -73,10 +78,10 @@ func newInterference(model *pddl.Model) *interference {
 
 // note takes the next happening, with the changes that it has made.
 func (x *interference) note(h happening, changes []change) {
-	if x == nil {
+	if x == nil || h.step != nil && h.step.action.Setting {
 		return
 	}
-	isClose := x.previous.step != nil && h.time-x.previous.time < leastSeparation
+	isClose := x.previous.exists() && h.time-x.previous.time < leastSeparation
 	if isClose {
 		if !x.entered {
 			x.latest = map[atomKey]*[accessCount]happening{}
@@ -98,11 +103,13 @@ func (x *interference) enter(h happening, changes []change) {
 		how := accessOf(c.kind)
 		uses = append(uses, use{atomKey{how >= increases, c.key}, how})
 	}
-	x.eachRead(h.step.scope, h.step.action.Phases[h.phase], func(atom atomKey) { uses = append(uses, use{atom, reads}) })
+	if h.step != nil {
+		x.eachRead(h.step.scope, h.step.action.Phases[h.phase], func(atom atomKey) { uses = append(uses, use{atom, reads}) })
+	}
 	for _, u := range uses {
-		if other, theirs, found := x.clash(u.atom, u.how, h.time); found {
-			x.warnings = append(x.warnings, Warning{Step: h.step.number, Other: other.step.number, Time: h.time, Reason: fmt.Sprintf(
-				"%s %s %s, which %s %s", h, accessVerbs[u.how], u.atom.name(h.step.scope.model), other, accessVerbs[theirs])})
+		if other, theirs, found := x.clash(u.atom, u.how, h); found {
+			x.warnings = append(x.warnings, Warning{Step: h.number(), Other: other.number(), Time: h.time, Reason: fmt.Sprintf(
+				"%s %s %s, which %s %s", h, accessVerbs[u.how], u.atom.name(x.model), other, accessVerbs[theirs])})
 			break
 		}
 	}
@@ -114,10 +121,12 @@ func (x *interference) enter(h happening, changes []change) {
 	}
 }
 
-func (x *interference) clash(atom atomKey, how access, time float64) (other happening, theirs access, found bool) {
+// clash passes over two timed literals, since no plan can part them.
+func (x *interference) clash(atom atomKey, how access, h happening) (other happening, theirs access, found bool) {
 	if users := x.latest[atom]; users != nil {
 		for theirs := range accessCount {
-			if other := users[theirs]; other.step != nil && how.clashesWith(theirs) && time-other.time < leastSeparation {
+			other := users[theirs]
+			if other.exists() && (other.step != nil || h.step != nil) && how.clashesWith(theirs) && h.time-other.time < leastSeparation {
 				return other, theirs, true
 			}
 		}
@@ -145,8 +154,20 @@ func (a atomKey) name(model *pddl.Model) string {
 	return atomName(model, model.Predicates, a.key)
 }
 
+func (h happening) exists() bool { return h.step != nil || h.literals != nil }
+
+func (h happening) number() int {
+	if h.step == nil {
+		return 0
+	}
+	return h.step.number
+}
+
 // String names the happening for a message.
 func (h happening) String() string {
+	if h.step == nil {
+		return "a timed literal"
+	}
 	name := fmt.Sprintf("step %d %s", h.step.number, h.step.Call())
 	switch {
 	case h.phase == atEnd:

@@ -23,7 +23,7 @@ type invariantWatch struct {
 func (a *activity) checkInvariant(s stretch, last float64) (*Failure, float64) {
 	invariant, w := a.action.Phases[overAll].Condition, &a.watch
 	// An event at the instant of the end, but for rounding, leaves a stretch that is not within the step.
-	if len(invariant.Parts) == 0 || a.ending && w.hasHeld && isSameInstant(s.from, s.until) {
+	if len(invariant.Parts) == 0 || s.ends(a) && w.hasHeld && isSameInstant(s.from, s.until) {
 		return nil, 0
 	}
 	failAt := func(during moments) (*Failure, float64) {
@@ -45,7 +45,7 @@ func (a *activity) checkInvariant(s stretch, last float64) (*Failure, float64) {
 	if a.elapsed == 0 {
 		first = endMargin
 	}
-	if a.ending {
+	if s.ends(a) {
 		final = min(last, 1-endMargin)
 	}
 	unforgivable := a.scope.sweep(invariant, false, pastTheLimit).intersection(between(first, final))
@@ -53,7 +53,7 @@ func (a *activity) checkInvariant(s stretch, last float64) (*Failure, float64) {
 		span := broken[:2]
 		w.hasHeld = w.hasHeld || span[0].t > 0
 		lasts := span[1].t >= final
-		neverHolds := !w.hasHeld && lasts && a.ending && last == 1
+		neverHolds := !w.hasHeld && lasts && s.ends(a) && last == 1
 		if len(span.intersection(unforgivable)) > 0 || w.hasHeld && !lasts || neverHolds {
 			if w.pending != nil {
 				return w.pending, 0

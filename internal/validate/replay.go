@@ -15,12 +15,23 @@ type replay struct {
 	state state
 	// before holds the old values of the fluents that the latest effects moved.
 	before map[string]float64
+	// bends holds those of them that moved along a curve.
+	bends map[string]bend
 	// step is the number of the step under way, as in Failure.
 	step int
 	// clock is `total-time`.
 	clock float64
 	// running holds the durative steps under way, in the order of their starts.
 	running []*activity
+	// horizon is the time at which a timed plan ends.
+	horizon float64
+	// processes holds the ground ones by their conditions and objects, and conditional holds the rates under a `when` in
+	// those that are active.
+	processes   map[startTest]*process
+	conditional []*rate
+	drive       drive
+	integrator  integrator
+	lookout     *lookout
 	// spent names the events that may not fire again yet.
 	spent map[string]bool
 	// points and distance are kept only if the cost or a trace needs them.
@@ -37,6 +48,7 @@ type replay struct {
 	buffer  []byte
 	spans   []geom.Span
 	changes []change
+	rates   []*rate
 	adding  map[string]bool
 }
 
@@ -45,7 +57,9 @@ func (v *Validator) newReplay(trace *Trace) *replay {
 		Validator: v, state: v.initial.clone(), spent: map[string]bool{},
 		before: map[string]float64{}, adding: map[string]bool{},
 		factCauses: map[string]*Firing{}, fluentCauses: map[string]*Firing{},
+		bends: map[string]bend{}, processes: map[startTest]*process{}, lookout: newLookout(v.watchlist(), v.initial),
 	}
+	r.integrator = integrator{replay: r, index: map[string]int{}, stride: math.Inf(1)}
 	if trace != nil || v.model.Metric == nil {
 		r.points = r.findPoints()
 	}
@@ -93,13 +107,16 @@ func (r *replay) finish() (float64, *Failure) {
 	if math.IsInf(cost, 0) {
 		return 0, &Failure{Reason: "the cost is too large to hold"}
 	}
-	return cost, nil
+	return cost, r.checkLaterLiterals()
 }
 
 // followSequence replays a plan of a task that is not timed.
 func (r *replay) followSequence(steps []plan.Step) *Failure {
 	for _, step := range steps {
 		r.step++
+		if step.OnlyWaits() {
+			continue
+		}
 		if failure := cmp.Or(r.take(step), r.refusal); failure != nil {
 			return failure
 		}
@@ -139,20 +156,23 @@ func (r *replay) now() *float64 {
 }
 
 // require returns a failure that opens with what, unless f holds in the current state.
-func (s *scope) require(f *pddl.Formula, what string) *Failure {
-	if s.holds(f) {
+func (s *scope) require(f *pddl.Formula, what string) *Failure { return s.forbid(f, false, what) }
+
+// forbid returns a failure that opens with what, if f has the given value in the current state.
+func (s *scope) forbid(f *pddl.Formula, value bool, what string) *Failure {
+	if s.holds(f) != value {
 		return nil
 	}
-	culprits := s.blame(f, false)
+	culprits := s.blame(f, value)
 	return newFailure(what, culprits, placeOf(culprits, 1))
 }
 
-// requireThroughout is require for every moment of the latest effects.
-func (s *scope) requireThroughout(f *pddl.Formula, what string) *Failure {
-	broken := s.sweep(f, false, asWritten)
+// forbidThroughout is forbid for every moment of the latest effects.
+func (s *scope) forbidThroughout(f *pddl.Formula, value bool, what string) *Failure {
+	broken := s.sweep(f, value, asWritten)
 	if len(broken) == 0 {
 		return nil
 	}
-	culprits, place := s.blameDuring(f, false, broken)
+	culprits, place := s.blameDuring(f, value, broken)
 	return newFailure(what, culprits, place)
 }

@@ -200,7 +200,11 @@ func (s *scope) isCurved(leaf *pddl.Formula) bool {
 
 func (s *scope) motionOf(n *pddl.Number) motion {
 	if n.Kind == pddl.Fluent {
-		if _, moved := s.before[string(s.key(n.Atom))]; moved {
+		key := s.key(n.Atom)
+		if _, bent := s.bends[string(key)]; bent {
+			return curved
+		}
+		if _, moved := s.before[string(key)]; moved {
 			return steady
 		}
 	}

@@ -106,18 +106,18 @@ func TestSweepAgreesWithSampling(t *testing.T) {
 		s, found := replay.newScope(), map[string]moments{}
 		s.sweeping = true
 		s.search(event.Parameters, formula, true, func() bool {
-			found[s.eventName(event)] = s.when(formula, true, asWritten)
+			found[s.groundName(event)] = s.when(formula, true, asWritten)
 			return false
 		})
 		s.search(event.Parameters, nil, true, func() bool {
-			during := found[s.eventName(event)]
+			during := found[s.groundName(event)]
 			if len(during) > 0 && !during.isWhole() {
 				partial++
 			}
 			for range 10 {
 				now := s.at(random.Float64())
 				if want := plainHolds(now, formula); during.contains(now.moment) != want || now.holds(formula) != want {
-					t.Fatalf("%s %s is %t at %v, but the sweep gives %v", s.eventName(event), condition, want, now.moment, during)
+					t.Fatalf("%s %s is %t at %v, but the sweep gives %v", s.groundName(event), condition, want, now.moment, during)
 				}
 			}
 			return false

@@ -27,16 +27,20 @@ type activity struct {
 	elapsed float64
 	// ending is set once no other instant lies before the step's end.
 	ending bool
+	// rates holds its continuous effects.
+	rates []*rate
 	// flowing holds the keys of the fluents that the step moves in the latest stretch.
 	flowing []string
 	watch   invariantWatch
 }
 
-// happening is the start or the end of a durative step, or an instantaneous step.
+// happening is the start or the end of a durative step, an instantaneous step, or the timed literals of one time.
 type happening struct {
-	time  float64
-	step  *activity
-	phase int
+	time float64
+	// step is nil for timed literals.
+	step     *activity
+	phase    int
+	literals []*pddl.Effect
 }
 
 // isSameInstant allows for times that were printed to six decimals, and for their rounding.
@@ -56,6 +60,9 @@ func (v *Validator) schedule(steps []plan.Step) (instants []instant, end float64
 	happenings := make([]happening, 0, 2*len(steps))
 	next := 0.0 // the start of a step that names none
 	for i, step := range steps {
+		if end = max(end, step.PlanEnd); step.OnlyWaits() {
+			continue
+		}
 		a := &activities[i]
 		a.Step, a.number, a.action = step, i+1, v.actions[step.Action]
 		if !step.Timed {
@@ -67,8 +74,10 @@ func (v *Validator) schedule(steps []plan.Step) (instants []instant, end float64
 			last.time, last.phase = last.time+max(step.Duration, 0), atEnd
 			happenings = append(happenings, last)
 		}
-		next, end = last.time+plan.Separation, max(end, last.time, step.PlanEnd)
+		next, end = last.time+plan.Separation, max(end, last.time)
 	}
+	literals, _ := v.literalsAround(end)
+	happenings = append(happenings, literals...)
 	slices.SortStableFunc(happenings, func(a, b happening) int { return cmp.Compare(a.time, b.time) })
 	for len(happenings) > 0 {
 		count := 1
@@ -81,8 +90,8 @@ func (v *Validator) schedule(steps []plan.Step) (instants []instant, end float64
 	return instants, end
 }
 
-// newInstant puts first the ends of the steps that started earlier, and then the starts as written.
-// A step that starts and ends here does both in its turn.
+// newInstant puts first the timed literals, next the ends of the steps that started earlier, and then the starts as
+// written. A step that starts and ends here does both in its turn.
 func newInstant(happenings []happening) instant {
 	time := happenings[0].time
 	turn := func(h happening) int {
@@ -92,6 +101,14 @@ func newInstant(happenings []happening) instant {
 		return 1
 	}
 	slices.SortFunc(happenings, func(a, b happening) int {
+		switch {
+		case a.step == nil && b.step == nil:
+			return cmp.Compare(a.time, b.time)
+		case a.step == nil:
+			return -1
+		case b.step == nil:
+			return 1
+		}
 		return cmp.Or(turn(a)-turn(b), a.step.number-b.step.number, a.phase-b.phase)
 	})
 	return instant{time, happenings}
@@ -100,9 +117,12 @@ func newInstant(happenings []happening) instant {
 // followTimeline replays a plan of a timed task: instants, and the flow of time between them.
 func (r *replay) followTimeline(steps []plan.Step) *Failure {
 	instants, end := r.schedule(steps)
+	r.horizon = end
 	for _, now := range instants {
 		for _, h := range now.happenings {
-			h.step.ending = h.step.ending || h.phase == atEnd
+			if h.phase == atEnd {
+				h.step.ending = true
+			}
 		}
 		if failure := r.flow(r.running, now.time); failure != nil {
 			return failure
@@ -119,6 +139,9 @@ func (r *replay) followTimeline(steps []plan.Step) *Failure {
 
 func (r *replay) happen(h happening) *Failure {
 	a := h.step
+	if a == nil {
+		return r.takeLiterals(h)
+	}
 	r.step = a.number
 	what := "an `at end` condition fails"
 	if h.phase == atStart {
@@ -138,6 +161,9 @@ func (r *replay) happen(h happening) *Failure {
 	}
 	if failure := a.scope.apply(phase.Effects, nil); failure != nil {
 		return failure
+	}
+	if a.action.Durative && h.phase == atStart { // whose effects include the tests that a rate may rest on
+		a.rates = a.scope.groundRates(nil, a.action.Phases[overAll].Effects, rate{step: a})
 	}
 	r.interference.note(h, r.changes)
 	r.observe(nil)

@@ -146,7 +146,7 @@ var timedReplays = []replayCase{
 		"(fill) [10]": "cost 10.", "(fill) [11]": "step 1 at 10: an `over all` condition fails: (intact) is false <- (full) in step 1",
 	}},
 	{"events without end", world{domain: push + `(:event back :precondition (> (x) 1) :effect (assign (x) 1))`}, map[string]string{
-		"(push 1) [9]": "unsupported step 1 at 1.1: events fire more than 100000 times",
+		"(push 1) [9]": "unsupported step 1 at 1.004: the model switches without end, through the event (back)",
 	}},
 	{"each step remembers its own test", world{domain: raise + `(:durative-action note :parameters (?n - number) :duration (<= ?duration 9)
 		:effect (and (at start (not (p))) (when (at start (p)) (at end (increase (z) ?n)))
@@ -170,14 +170,14 @@ var timedReplays = []replayCase{
 		:effect (when (at start (p)) (increase (y) (* #t (+ 1 (x))))))`, problem: costOf("(y)")}, map[string]string{
 		"0: (raise) 1: (follow) [4] 2: (lower)":      "cost 4.",
 		"0: (follow) [4] 1: (raise) 2: (push 1) [1]": "cost 0.",
-		"0: (raise) 1: (follow) [4] 2: (push 1) [1]": "unsupported step 2 at 2: the rate of (y) reads (x)",
+		"0: (raise) 1: (follow) [4] 2: (push 1) [1]": "cost 6.5.",
 	}},
 	{"a rate that reads what changes", world{domain: push + `(:durative-action follow :duration (<= ?duration 9) :effect (increase (y) (* #t (x))))`,
 		problem: costOf("(y)")}, map[string]string{
 		"0: (push 1) [2] 2: (follow) [3]": "cost 6.",
 		"0: (follow) [3] 1: (move 5 0)":   "cost 10.",
 		"0: (follow) [3] 1: (push 0) [2]": "cost 0.",
-		"0: (follow) [3] 1: (push 1) [2]": "unsupported step 1 at 1: the rate of (y) reads (x) while another step changes it",
+		"0: (follow) [3] 1: (push 1) [2]": "cost 2.",
 	}},
 }
 

@@ -16,7 +16,7 @@ type Trace struct {
 	// Fluents lists the fluents that change, in the order in which they first do.
 	Fluents []Fluent
 	// Frames has the initial state, and then an entry for each set of effects applied, and for
-	// each stretch of time in which a step runs.
+	// each stretch of time in which a step or a process runs. A curve is cut into pieces that are nearly straight.
 	Frames []Frame
 	// Starts lists the steps of a timed task that were reached, in the order of their starts.
 	Starts []Start
@@ -146,6 +146,11 @@ type recorder struct {
 	// frame is the one under way, and changed holds the keys of its fluents.
 	frame   Frame
 	changed []string
+	noted   map[string]bool
+	// inner is set if the stretch under way ends only because a step of the integrator does.
+	inner bool
+	// ranges holds the values that each fluent has had on curves.
+	ranges map[string]interval
 }
 
 func newRecorder(r *replay, trace *Trace) *recorder {
@@ -163,7 +168,10 @@ func newRecorder(r *replay, trace *Trace) *recorder {
 		}
 		trace.Points = append(trace.Points, Point{point.name, objects})
 	}
-	made := &recorder{replay: r, trace: trace, fluents: map[string]int{}, points: points, starts: map[int]int{}, bodies: bodies}
+	made := &recorder{
+		replay: r, trace: trace, fluents: map[string]int{}, points: points, starts: map[int]int{}, bodies: bodies,
+		ranges: map[string]interval{}, noted: map[string]bool{},
+	}
 	made.listBodies()
 	return made
 }
@@ -175,12 +183,11 @@ func (r *recorder) noteStart(a *activity) {
 	}
 }
 
-// noteFlow says that the frame under way is a stretch of time in which the step runs.
+// noteFlow says that the step runs in the stretch under way.
 func (r *recorder) noteFlow(a *activity) {
 	if r == nil {
 		return
 	}
-	r.frame.Flows = true
 	for _, key := range a.flowing {
 		if point, moves := r.points[key]; moves {
 			r.trace.Starts[r.starts[a.number]].Point = point
@@ -190,18 +197,21 @@ func (r *recorder) noteFlow(a *activity) {
 
 func (r *recorder) noteMove(point int, to geom.Point) {
 	if r != nil {
-		r.frame.Moves = append(r.frame.Moves, Move{point, to})
+		r.frame.Moves = append(slices.DeleteFunc(r.frame.Moves, func(m Move) bool { return m.Point == point }), Move{point, to})
 	}
 }
 
 func (r *recorder) noteChange(key string) {
-	if r != nil {
-		r.changed = append(r.changed, key)
+	if r != nil && !r.noted[key] {
+		r.changed, r.noted[key] = append(r.changed, key), true
 	}
 }
 
 func (r *recorder) endFrame(event *Firing) {
 	if r == nil {
+		return
+	}
+	if r.isTooBrief() {
 		return
 	}
 	r.notePoses()
@@ -217,4 +227,5 @@ func (r *recorder) endFrame(event *Firing) {
 	r.frame.Step, r.frame.Started, r.frame.Time, r.frame.Event = r.replay.step, len(r.trace.Starts), r.replay.clock, event
 	r.trace.Frames = append(r.trace.Frames, r.frame)
 	r.frame, r.changed = Frame{}, r.changed[:0]
+	clear(r.noted)
 }

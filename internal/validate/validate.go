@@ -3,7 +3,7 @@
 package validate
 
 import (
-	"slices"
+	"sync"
 
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/pddl"
@@ -16,11 +16,13 @@ type Validator struct {
 	actions   map[string]*pddl.Action
 	objectIDs map[string]pddl.ObjectID
 	initial   state
-	// timed is set if the model has a durative action, so that its plans have times.
+	// timed is set if the model's plans have times.
 	timed bool
-	// swept holds the constraints and the conditions of events that mention `inside`.
-	swept   map[*pddl.Formula]bool
-	filters filters
+	// flows tells, by function, whether some continuous effect changes it.
+	flows []bool
+	// watchlist is made for the first replay.
+	watchlist func() *watchlist
+	filters   filters
 }
 
 // Verdict is the outcome of a replay.
@@ -67,23 +69,17 @@ func New(model *pddl.Model) *Validator {
 		actions:   make(map[string]*pddl.Action, len(model.Actions)),
 		objectIDs: make(map[string]pddl.ObjectID, len(model.Objects)),
 		initial:   initialState(model),
-		swept:     map[*pddl.Formula]bool{},
+		timed:     model.IsTimed(),
+		flows:     flowingFunctions(model),
 		filters:   newFilters(model),
 	}
 	for _, action := range model.Actions {
 		v.actions[action.Name] = action
-		v.timed = v.timed || action.Durative
 	}
 	for id, object := range model.Objects {
 		v.objectIDs[object.Name] = pddl.ObjectID(id)
 	}
-	conditions := slices.Clone(model.Always)
-	for _, event := range model.Events {
-		conditions = append(conditions, event.Phases[atStart].Condition)
-	}
-	for _, condition := range conditions {
-		v.swept[condition] = condition.IsSwept()
-	}
+	v.watchlist = sync.OnceValue(v.newWatchlist)
 	return v
 }
 
