@@ -1,11 +1,14 @@
 package mxplan
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/engine/mixed"
+	"github.com/mxplan/mxplan/internal/engine/temporal"
+	"github.com/mxplan/mxplan/internal/task"
 )
 
 const (
@@ -20,7 +23,7 @@ func Engines() []string { return []string{defaultEngine, publishedEngine} }
 func (o Options) engine() (chosen engine.Engine, release func(), err error) {
 	switch o.Engine {
 	case "", defaultEngine:
-		return mixed.Plan, func() {}, nil
+		return planByKind, func() {}, nil
 	case publishedEngine:
 		descent := DefaultDescent()
 		if o.Descent != nil {
@@ -30,5 +33,18 @@ func (o Options) engine() (chosen engine.Engine, release func(), err error) {
 		return chosen, release, descent.check()
 	default:
 		return nil, nil, fmt.Errorf("there is no engine %q; the engines are: %s", o.Engine, strings.Join(Engines(), ", "))
+	}
+}
+
+// planByKind is the default engine, which hands a task to the search that suits it.
+func planByKind(ctx context.Context, t *task.Task, options engine.Options) engine.Outcome {
+	overlaps := t.MayOverlap && !options.Sequential
+	switch {
+	case (overlaps || t.NeedsTimeline) && temporal.IsDiscrete(t):
+		return temporal.Plan(ctx, t, options, mixed.Plan)
+	case overlaps:
+		return temporal.Lifted(mixed.Plan)(ctx, t, options)
+	default:
+		return mixed.Plan(ctx, t, options)
 	}
 }

@@ -19,7 +19,7 @@ var floors = [][]string{
 	{"bench", "mission"},
 	{".", "examples", "bench/chart", "bench/grid", "bench/instance"},
 	{"report", "lint", "mapfile"},
-	{"engine/mixed"},
+	{"engine/mixed", "engine/temporal"},
 	{"engine/forward", "engine/published"},
 	{"engine"},
 	{"fleet", "pose", "manoeuvre"},

@@ -42,6 +42,11 @@ type Options struct {
 	Threads int
 	// Clearance is the distance to keep from obstacles and fences; 0 keeps just enough to be valid.
 	Clearance float64
+	// Separation is the time that a timed plan leaves between happenings that interfere: at least 0.001, or 0 for
+	// the default of 0.01.
+	Separation float64
+	// Sequential keeps the steps of a timed plan from overlapping, for executors that run one at a time.
+	Sequential bool
 	// MemoryLimit caps, in bytes, what the search may store; 0 sets no cap.
 	MemoryLimit int64
 	// Stats asks for Result.Stats.
@@ -64,13 +69,15 @@ func (o Options) forEngine() (engine.Options, error) {
 		return engine.Options{}, errors.New("the gap must be finite and not negative")
 	case !isSize(o.Clearance):
 		return engine.Options{}, errors.New("the clearance must be finite and not negative")
+	case !isSize(o.Separation) || o.Separation != 0 && o.Separation < plan.LeastSeparation:
+		return engine.Options{}, fmt.Errorf("the separation must be finite and at least %v", plan.LeastSeparation)
 	case o.MemoryLimit < 0:
 		return engine.Options{}, errors.New("the memory limit must not be negative")
 	}
 	return engine.Options{
 		Effort: engineEfforts[o.Effort], Gap: o.Gap, Seed: o.Seed, Clearance: o.Clearance,
-		Separation: plan.Separation,
-		Threads:    cmp.Or(o.Threads, runtime.GOMAXPROCS(0)), MemoryLimit: o.MemoryLimit,
+		Separation: cmp.Or(o.Separation, plan.Separation), Sequential: o.Sequential,
+		Threads: cmp.Or(o.Threads, runtime.GOMAXPROCS(0)), MemoryLimit: o.MemoryLimit,
 	}, nil
 }
 

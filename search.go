@@ -18,6 +18,8 @@ type search struct {
 	problem *Problem
 	send    func(bulletin)
 	result  Result
+	// separation is the time between happenings that interfere.
+	separation float64
 	// rejected tells why the latest invalid plan was so, and unjudged that it may not have been.
 	rejected *Failure
 	unjudged bool
@@ -48,7 +50,7 @@ func (s *search) run(ctx context.Context, chosen engine.Engine, options engine.O
 
 func (s *search) groundAndPlan(ctx context.Context, chosen engine.Engine, options engine.Options) (err error) {
 	defer catchPanic(&err)
-	ground, err := task.Ground(ctx, s.problem.model)
+	ground, err := task.GroundApart(ctx, s.problem.model, options.Separation)
 	if tooLarge, ok := errors.AsType[*task.LimitError](err); ok {
 		s.result.Limit, s.result.Reasons = LimitSize, []string{tooLarge.Error()}
 		return nil
@@ -117,7 +119,7 @@ func canKeepClearance(t *task.Task) bool {
 
 // offer replays a plan from its printed form, and keeps it if it is valid and the best so far.
 func (s *search) offer(steps []task.Step) bool {
-	printed := task.Printed(s.problem.model, steps)
+	printed := task.PrintedApart(s.problem.model, steps, s.separation)
 	verdict := s.problem.validator.Check(printed)
 	if verdict.Failure != nil {
 		s.rejected, s.unjudged = publicFailure(verdict.Failure, printed), verdict.Failure.Unsupported

@@ -46,7 +46,7 @@ func (p *Problem) solveWith(ctx context.Context, chosen engine.Engine, options O
 	defer cancel()
 	news, left := make(chan bulletin, 8), make(chan struct{})
 	defer close(left)
-	s := &search{problem: p, result: result, send: func(b bulletin) {
+	s := &search{problem: p, result: result, separation: engineOptions.Separation, send: func(b bulletin) {
 		select {
 		case news <- b:
 		case <-left:

@@ -66,6 +66,8 @@ or on Ctrl-C, it prints the best plan so far. The validator has replayed every p
 	flags.BoolVar(&s.improve, "improve", false, "use the whole time limit, unless the plan is proved optimal")
 	flags.Var((*fractionFlag)(&s.options.Gap), "gap", "stop once the cost is proved this near the optimum, such as 1%")
 	flags.Float64Var(&s.options.Clearance, "clearance", 0, "keep the distance `D` from obstacles and fences")
+	flags.Float64Var(&s.options.Separation, "separation", plan.Separation, "leave the time `T` between happenings that interfere")
+	flags.BoolVar(&s.options.Sequential, "sequential", false, "keep the steps of a timed plan from overlapping")
 	flags.StringVar(&s.options.Engine, "engine", "default", "plan with the engine of this `NAME`")
 	flags.Uint64Var(&s.options.Seed, "seed", 0, "seed the random choices with `N`")
 	flags.IntVar(&s.options.Threads, "threads", 0, "use `N` cores (default all)")
@@ -120,6 +122,8 @@ func (s *solveCommand) prepare(inputs []string) (err error) {
 		return usagef("--first and --improve exclude each other")
 	case s.format != formatPlain && s.format != formatPOPF:
 		return usagef("there is no format %q; the formats are %s and %s", s.format, formatPlain, formatPOPF)
+	case !(s.options.Separation >= plan.LeastSeparation):
+		return usagef("the separation must be at least %v", plan.LeastSeparation)
 	case s.first:
 		s.options.Effort = mxplan.FirstPlan
 	case s.improve:

@@ -46,6 +46,19 @@ func Unsolvable(ctx context.Context, exact *task.Exact) bool {
 	return ranges != nil && !r.reaches(start, ranges)
 }
 
+// Unreachable returns why a task with timed literals has no plan even if deletes and time are ignored, or nil.
+func Unreachable(ctx context.Context, t *task.Task) task.Chain {
+	cover := t.TimedCover()
+	if cover == nil {
+		return nil
+	}
+	r, err := New(ctx, cover)
+	if err != nil {
+		return nil
+	}
+	return r.DeadEnd(ctx)
+}
+
 // reaches explores from the start, without the subgoals that the fluents' ranges rule out, and
 // reports whether that meets the goal.
 func (r *Relaxation) reaches(start task.State, ranges []expr.Interval) bool {

@@ -22,12 +22,17 @@ type Move struct {
 	Aim     Aim
 }
 
-// Walker takes real steps on behalf of a relaxation.
-type Walker interface {
+// Stepper takes real steps on behalf of a relaxation.
+type Stepper interface {
 	// State returns the current state, which the next step may overwrite.
 	State() task.State
 	// Step takes an action if it is allowed, and reports whether it was.
 	Step(a *task.Action, aim Aim) bool
+}
+
+// Walker is a Stepper that can go back.
+type Walker interface {
+	Stepper
 	// Save remembers the walk so far under a small number, and Restore goes back to it.
 	Save(slot int)
 	Restore(slot int)
@@ -84,7 +89,7 @@ func (r *Relaxation) aim(id int32, spare float64) Aim {
 
 // repeat takes an operator's action until the subgoal is met with something to spare, or the action
 // is not allowed or stops helping. It reports whether it took any step.
-func (r *Relaxation) repeat(w Walker, operator, id int32, spare float64) bool {
+func (r *Relaxation) repeat(w Stepper, operator, id int32, spare float64) bool {
 	s, action := &r.subgoals[id], r.task.Actions[r.operators[operator].action]
 	aim := r.aim(id, spare)
 	for count := range maxRepeats {
@@ -109,7 +114,7 @@ func (r *Relaxation) repeat(w Walker, operator, id int32, spare float64) bool {
 // Follow carries out as much of the last relaxed plan as it can, from the state of that Estimate.
 // It takes first what spoils the least of the rest and, when stuck, any other action that meets
 // one of the plan's subgoals.
-func (r *Relaxation) Follow(w Walker) {
+func (r *Relaxation) Follow(w Stepper) {
 	r.view.look(r.graph, w.State())
 	if r.wanted == nil {
 		r.wanted = make([]int32, len(r.task.Facts))

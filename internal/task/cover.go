@@ -15,17 +15,40 @@ func (x *Exact) Cover() *Task {
 	if !slices.ContainsFunc(t.Definitions, func(d *Definition) bool { return len(d.Params) > 0 }) {
 		return t
 	}
-	cover := *t
-	cover.Actions, cover.Facts, cover.Init = nil, slices.Clone(t.Facts), t.Init.Clone()
+	cover := t.withoutActions()
 	if !t.MayOverlap && len(t.Events) == 0 && len(t.Actions) == len(t.Definitions) {
 		for _, a := range t.Actions {
 			cover.addWhole(a)
 		}
-		return &cover
+		return cover
 	}
 	for _, d := range t.Definitions {
 		cover.addHappenings(d)
 	}
+	return cover
+}
+
+// TimedCover is Cover for a task that has timed literals, each of which becomes an action that needs nothing.
+// It is nil for a task that was restated, and for one that changes continuously.
+func (t *Task) TimedCover() *Task {
+	flows := func(d *Definition) bool { return d.Schema.Setting || d.Durative != nil && len(d.Durative.Flow) > 0 }
+	if len(t.Definitions) < len(t.Actions) || len(t.Model.Processes) > 0 || slices.ContainsFunc(t.Definitions, flows) {
+		return nil
+	}
+	cover := t.withoutActions()
+	for _, d := range t.Definitions {
+		cover.addHappenings(d)
+	}
+	schema := &pddl.Action{Name: "timed literal"}
+	for _, timed := range t.Timetable {
+		cover.addHappenings(&Definition{Schema: schema, Start: Happening{Effects: []Effect{timed.Effect}}})
+	}
+	return cover
+}
+
+func (t *Task) withoutActions() *Task {
+	cover := *t
+	cover.Actions, cover.Facts, cover.Init = nil, slices.Clone(t.Facts), t.Init.Clone()
 	return &cover
 }
 

@@ -43,6 +43,9 @@ type Durative struct {
 	tests startTests
 }
 
+// Closing returns the effects of the end, with one that clears what the start recorded for them.
+func (d *Durative) Closing() []Effect { return d.tests.forgetting(d.End.Effects) }
+
 // define grounds the schema under the binding. It returns nil if no plan can have the action, and
 // reports whether a step may have it without spending a tolerance.
 func (g *grounder) define(schema *pddl.Action, objects []pddl.ObjectID, meter *odometer, init State) (d *Definition, exact bool) {

@@ -7,12 +7,18 @@ import (
 
 	"github.com/mxplan/mxplan/internal/expr"
 	"github.com/mxplan/mxplan/internal/pddl"
+	"github.com/mxplan/mxplan/internal/plan"
 )
 
 // Ground makes the task of a model, with the actions and events that can be reached when deletes
 // are ignored. They keep the order declared, and within one schema that of their objects. An
 // error is the context's or a *LimitError.
 func Ground(ctx context.Context, m *pddl.Model) (*Task, error) {
+	return GroundApart(ctx, m, plan.Separation)
+}
+
+// GroundApart is Ground for plans that leave another time between happenings that interfere.
+func GroundApart(ctx context.Context, m *pddl.Model, separation float64) (*Task, error) {
 	g := newGrounder(ctx, m)
 	if g.reach(); g.err != nil {
 		return nil, g.err
@@ -31,7 +37,7 @@ func Ground(ctx context.Context, m *pddl.Model) (*Task, error) {
 	})
 	g.groundProcesses(t, meter)
 	g.groundTimetable(t)
-	g.groundActions(t, meter)
+	g.groundActions(t, meter, separation)
 	if g.err != nil {
 		return nil, g.err
 	}
@@ -127,7 +133,7 @@ func (g *grounder) event(schema *pddl.Action, objects []pddl.ObjectID) *Event {
 	}
 }
 
-func (g *grounder) groundActions(t *Task, meter *odometer) {
+func (g *grounder) groundActions(t *Task, meter *odometer, separation float64) {
 	observers := t.observers()
 	g.memory = memory{first: Fact(len(t.Facts)), facts: map[string]Fact{}}
 	interfering := map[*pddl.Action]bool{}
@@ -148,7 +154,7 @@ func (g *grounder) groundActions(t *Task, meter *odometer) {
 		if a == nil {
 			return
 		}
-		if interfering[schema] && a.keepEndsApart() {
+		if interfering[schema] && a.keepEndsApart(separation) {
 			g.narrowed = true
 		}
 		a.ID = len(t.Actions)

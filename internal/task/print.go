@@ -9,7 +9,10 @@ import (
 
 // Printed returns steps as users and the validator see them. In a timed task, each that is not Scheduled starts as
 // the one before ends or, if that would bring happenings that may interfere too close, the separation later.
-func Printed(m *pddl.Model, steps []Step) []plan.Step {
+func Printed(m *pddl.Model, steps []Step) []plan.Step { return PrintedApart(m, steps, plan.Separation) }
+
+// PrintedApart is Printed with another separation.
+func PrintedApart(m *pddl.Model, steps []Step, separation float64) []plan.Step {
 	printed := make([]plan.Step, len(steps))
 	for i, step := range steps {
 		if step.Action == nil {
@@ -32,18 +35,18 @@ func Printed(m *pddl.Model, steps []Step) []plan.Step {
 		printed[i] = out
 	}
 	if m.IsTimed() && len(steps) > 0 && !steps[0].Scheduled && steps[0].Action != nil {
-		schedule(m, steps, printed)
+		schedule(m, steps, printed, separation)
 	}
 	return printed
 }
 
 // schedule leaves no gaps shorter than the separation, since VAL merges times that are close.
-func schedule(m *pddl.Model, steps []Step, printed []plan.Step) {
+func schedule(m *pddl.Model, steps []Step, printed []plan.Step, separation float64) {
 	uses := newUsages(m)
 	latest := map[moment]float64{}
 	clashes := func(kind moment, time float64) bool {
 		for other, then := range latest {
-			if shortened(then+plan.Separation) > shortened(time) && uses.interfere(other, kind) {
+			if shortened(then+separation) > shortened(time) && uses.interfere(other, kind) {
 				return true
 			}
 		}
@@ -54,7 +57,7 @@ func schedule(m *pddl.Model, steps []Step, printed []plan.Step) {
 		out := &printed[i]
 		start, end := moment{step.Action.Schema, AtStart}, moment{step.Action.Schema, AtEnd}
 		if clashes(start, now) || out.Durative && clashes(end, now+out.Duration) {
-			now += plan.Separation
+			now += separation
 		}
 		out.Timed, out.Start = true, shortened(now)
 		now = out.Start + out.Duration

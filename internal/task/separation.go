@@ -4,14 +4,13 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/pddl"
-	"github.com/mxplan/mxplan/internal/plan"
 )
 
 // keepEndsApart gives the action a duration of at least the separation, as far as its bounds allow
 // and the state does not dictate it. It reports whether that rules out any step.
-func (a *Action) keepEndsApart() bool {
+func (a *Action) keepEndsApart(separation float64) bool {
 	last := len(a.Params) - 1
-	least := min(plan.Separation, a.Params[last].High)
+	least := min(separation, a.Params[last].High)
 	if a.Definition.dictatesDuration() || least <= a.Params[last].Low {
 		return false
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/heuristic"
 	"github.com/mxplan/mxplan/internal/task"
 	"github.com/mxplan/mxplan/internal/work"
@@ -63,7 +64,7 @@ type search struct {
 	random     *rand.Rand
 	novelty    novelty
 
-	queues [queueCount]queue
+	queues [queueCount]engine.Queue
 	turns  [queueCount]int // the queue that has had the fewest goes next
 	aims   []heuristic.Aim
 	order  uint32
@@ -133,7 +134,7 @@ func (s *search) advance(more work.Amount) bool {
 		s.meter.Charge(40)
 		s.turns[next]++
 		if next == preferredQueue {
-			s.takeMove(s.queues[next].pop())
+			s.takeMove(s.queues[next].Pop())
 		} else {
 			s.takeNext(next)
 		}
@@ -141,16 +142,16 @@ func (s *search) advance(more work.Amount) bool {
 	return true
 }
 
-func (s *search) takeMove(e entry) {
-	if s.isTooDear(s.nodes[e.node].cost) {
+func (s *search) takeMove(e engine.Entry) {
+	if s.isTooDear(s.nodes[e.Node].cost) {
 		return
 	}
 	var aim heuristic.Aim
-	if e.aim >= 0 {
-		aim = s.aims[e.aim]
+	if e.Aim >= 0 {
+		aim = s.aims[e.Aim]
 	}
-	s.walker.begin(e.node, s.state(e.node))
-	for i := int32(0); i < e.count && s.walker.Step(s.task.Actions[e.action], aim); i++ {
+	s.walker.begin(e.Node, s.state(e.Node))
+	for i := int32(0); i < e.Count && s.walker.Step(s.task.Actions[e.Action], aim); i++ {
 		if aim.Quantity != nil && aim.Quantity.Eval(s.walker.state.Values, nil) >= aim.Level {
 			break
 		}
@@ -162,18 +163,18 @@ func (s *search) takeMove(e entry) {
 func (s *search) takeNext(which int) {
 	q := &s.queues[which]
 	e := &(*q)[0]
-	from := e.node
+	from := e.Node
 	a := s.nextAllowed(e)
 	if a == nil || which == variedQueue {
 		// Real parameters have more values to try, so their nodes come round again, ever later.
-		if done := q.pop(); a != nil || s.sampled && done.aim > 0 && which == bestQueue {
-			done.key += 1 + done.key*revisitDelay
+		if done := q.Pop(); a != nil || s.sampled && done.Aim > 0 && which == bestQueue {
+			done.Key += 1 + done.Key*revisitDelay
 			if a != nil {
-				done.key = s.random.Float32() + float32(s.turns[which])/float32(len(*q)+1)
+				done.Key = s.random.Float32() + float32(s.turns[which])/float32(len(*q)+1)
 			} else {
-				done.count, done.aim = int32(len(s.task.Actions)), 0
+				done.Count, done.Aim = int32(len(s.task.Actions)), 0
 			}
-			q.push(done)
+			q.Push(done)
 		}
 		if a == nil {
 			return
@@ -194,17 +195,17 @@ func (s *search) takeNext(which int) {
 
 // nextAllowed returns the entry's next action that may apply, or nil. It sets the entry's aim to 1
 // if that has real parameters.
-func (s *search) nextAllowed(e *entry) *task.Action {
-	if s.isTooDear(s.nodes[e.node].cost) {
-		e.aim = 0
+func (s *search) nextAllowed(e *engine.Entry) *task.Action {
+	if s.isTooDear(s.nodes[e.Node].cost) {
+		e.Aim = 0
 		return nil
 	}
-	state, actions := s.state(e.node), s.task.Actions
-	for e.count > 0 {
-		i := e.action
-		e.count, e.action = e.count-1, i+1
-		if int(e.action) == len(actions) {
-			e.action = 0
+	state, actions := s.state(e.Node), s.task.Actions
+	for e.Count > 0 {
+		i := e.Action
+		e.Count, e.Action = e.Count-1, i+1
+		if int(e.Action) == len(actions) {
+			e.Action = 0
 		}
 		s.meter.Charge(1)
 		if guard := s.guards[i]; guard >= 0 && !state.Facts.Has(guard) {
@@ -219,7 +220,7 @@ func (s *search) nextAllowed(e *entry) *task.Action {
 			}
 		} else if facts := (task.Condition{True: pre.True, False: pre.False}); facts.Holds(state, nil) {
 			if isSampled(a) {
-				e.aim = 1
+				e.Aim = 1
 			}
 			return a
 		}
@@ -325,13 +326,13 @@ func (s *search) open(id int32) float64 {
 }
 
 func (s *search) prefer(id int32, key float32, move heuristic.Move) {
-	e := entry{key: key, node: id, action: int32(move.Action.ID), count: int32(move.Repeats), aim: -1}
+	e := engine.Entry{Key: key, Node: id, Action: int32(move.Action.ID), Count: int32(move.Repeats), Aim: -1}
 	if move.Aim.Quantity != nil && isSampled(move.Action) {
-		e.aim, s.aims = int32(len(s.aims)), append(s.aims, move.Aim)
+		e.Aim, s.aims = int32(len(s.aims)), append(s.aims, move.Aim)
 	}
 	s.push(preferredQueue, e)
-	if e.count > 1 {
-		e.count = 1
+	if e.Count > 1 {
+		e.Count = 1
 		s.push(preferredQueue, e)
 	}
 }
@@ -339,19 +340,19 @@ func (s *search) prefer(id int32, key float32, move heuristic.Move) {
 // enqueue queues a whole node, to start at a random action so that none is always tried last.
 func (s *search) enqueue(which int, id int32, key float32) {
 	if count := len(s.task.Actions); count > 0 {
-		s.push(which, entry{key: key, node: id, action: int32(s.random.IntN(count)), count: int32(count)})
+		s.push(which, engine.Entry{Key: key, Node: id, Action: int32(s.random.IntN(count)), Count: int32(count)})
 	}
 }
 
-func (s *search) push(which int, e entry) {
+func (s *search) push(which int, e engine.Entry) {
 	if len(s.queues[which]) == 0 && which > bestQueue {
 		s.turns[which] = max(s.turns[which], s.turns[bestQueue]) // an idle queue saves up no turns
 	}
 	s.meter.Charge(10)
 	s.order++
-	e.order = s.order
+	e.Order = s.order
 	if s.deep {
-		e.order = ^uint32(e.node)
+		e.Order = ^uint32(e.Node)
 	}
-	s.queues[which].push(e)
+	s.queues[which].Push(e)
 }

@@ -1,0 +1,268 @@
+package temporal
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+	"time"
+
+	"github.com/mxplan/mxplan/internal/engine"
+	"github.com/mxplan/mxplan/internal/engine/forward"
+	"github.com/mxplan/mxplan/internal/task"
+	"github.com/mxplan/mxplan/internal/work"
+)
+
+// attack is a way to a first plan, with how much the time of a subgoal counts in its estimates, in steps for each mean duration.
+type attack struct {
+	style
+	haste, urgency float64
+}
+
+// restartAttacks take turns, for a short while each.
+var restartAttacks = []attack{
+	{style: style{lookahead: true}, haste: 0.2},
+	{style: style{lookahead: true, soonest: true, novel: true}, haste: 1},
+	{style: style{novel: true}, haste: 1},
+	{style: style{lookahead: true, novel: true}},
+	{style: style{lookahead: true, soonest: true}, haste: 4, urgency: 0.5},
+	{style: style{}, haste: 4, urgency: 1},
+}
+
+const (
+	// turnWork is what a seeker does before another gets a turn.
+	turnWork = work.Millisecond
+	// restartEstimates is the length of the shortest restart, and restartNoise shakes the prices of all but the first.
+	restartEstimates, restartNoise = 60, 0.6
+	// headStart is the number of estimates that the restarts have to themselves, which solves most tasks.
+	headStart = 150
+	// splitAllWork passes before all durative actions are split, which is seldom needed.
+	splitAllWork = 500 * work.Millisecond
+)
+
+// seeker is a line of attack that can be run a little at a time.
+type seeker struct {
+	*search
+	// restarts counts them, or is -1 for a search that goes on to its end.
+	restarts int
+	attempt  work.Budget
+	// annealer, once a lenient seeker has a plan that is late, works to bring that on time.
+	annealer *annealer
+	// late is the least late of those plans.
+	late solution
+	// share scales the work that it gets, from the time that it joins.
+	share   float64
+	joined  work.Amount
+	retired bool
+}
+
+func (s *seeker) standing() float64 { return float64(s.joined) + float64(s.meter.Spent())/s.share }
+
+func (s *seeker) noteLate(plan solution) {
+	if s.late.moves == nil || plan.beats(&s.late) {
+		s.late = plan
+	}
+}
+
+// race holds the seekers of a first plan.
+type race struct {
+	*planner
+	seekers []*seeker
+	// split is set once the seekers that split all durative actions have joined, or need not.
+	split bool
+}
+
+func (p *planner) findFirst(s *space) {
+	r := &race{planner: p, split: p.options.Sequential}
+	defer func(began time.Time) { p.book("search", r.spent(), began) }(time.Now())
+	if !r.join(s, 0, 1) {
+		p.disprove(s)
+		return
+	}
+	if r.runTo(headStart * s.relaxation.Size()); p.incumbent.Found() || p.disprove(s) {
+		return
+	}
+	r.join(s, -1, 1)
+	if p.rules.Windows != nil {
+		r.join(s, 0, 2)
+		r.seekers[len(r.seekers)-1].network.Lenient = true
+	}
+	if !p.task.NeedsTimeline {
+		r.runWithForward(s)
+	}
+	if r.runTo(work.Unlimited); !p.incumbent.Found() && !p.outcome.Unsolvable {
+		r.explain()
+	}
+}
+
+func (r *race) join(s *space, restarts int, share float64) bool {
+	w := newWalker(s, r.options.Seed+uint64(len(r.seekers))<<32)
+	if w == nil {
+		return false
+	}
+	joining := &seeker{search: newSearch(w), restarts: restarts, share: share}
+	if next := r.next(); next != nil {
+		joining.joined = work.Amount(next.standing())
+	}
+	r.seekers = append(r.seekers, joining)
+	return true
+}
+
+func (r *race) spent() (sum work.Amount) {
+	for _, s := range r.seekers {
+		sum += s.meter.Spent()
+	}
+	return sum
+}
+
+func (r *race) next() (next *seeker) {
+	for _, s := range r.seekers {
+		if !s.retired && (next == nil || s.standing() < next.standing()) {
+			next = s
+		}
+	}
+	return next
+}
+
+func (r *race) isOver() bool {
+	return r.incumbent.Found() || r.outcome.Unsolvable || r.outcome.OutOfMemory || r.ctx.Err() != nil || r.left(r.spent()) <= 0
+}
+
+// runTo gives the seekers turns until they have done so much work in all.
+func (r *race) runTo(total work.Amount) {
+	for r.spent() < total && !r.isOver() {
+		if !r.split && len(r.seekers) > 1 && (r.spent() > splitAllWork || r.next() == nil) {
+			r.splitAll()
+		}
+		s := r.next()
+		if s == nil {
+			return
+		}
+		r.turn(s)
+		size := 0
+		for _, s := range r.seekers {
+			size += s.size()
+		}
+		r.outcome.OutOfMemory = r.options.MemoryLimit > 0 && int64(size) > r.options.MemoryLimit
+	}
+}
+
+func (r *race) splitAll() {
+	r.split = true
+	s := newSpace(r.ctx, r.task, r.rules, func(*task.Definition, *task.Action) bool { return true })
+	if s != nil && s.splits > r.seekers[0].splits {
+		const share = 0.2
+		r.join(s, -1, share)
+	}
+}
+
+// runWithForward takes turns with the search for sequences of whole steps, which is the stronger where time is no object.
+func (r *race) runWithForward(s *space) {
+	ctx, cancel := context.WithCancel(r.ctx)
+	defer cancel()
+	w, before := newWalker(s, r.options.Seed), r.spent()
+	outcome := forward.Plan(ctx, r.task, engine.Options{
+		Effort: engine.FirstPlan, Seed: r.options.Seed, Threads: 1, MemoryLimit: r.options.MemoryLimit / 2, Budget: r.options.Budget,
+		Offer: func(steps []task.Step) bool { return r.isOver() || w.follow(steps) && r.offer(w) },
+		Pause: func(spent work.Amount) {
+			if r.runTo(before + spent/forwardShare); r.isOver() {
+				cancel()
+			}
+		},
+	})
+	if outcome.Unsolvable {
+		r.outcome.Unsolvable, r.outcome.Reasons = true, outcome.Reasons
+	}
+}
+
+// forwardShare is how many times as much work the search for sequences gets as the seekers together.
+const forwardShare = 2
+
+func (r *race) turn(s *seeker) {
+	budget := s.meter.Allow(turnWork)
+	if s.annealer != nil {
+		if s.annealer.advance(budget); s.annealer.best.lateness > 0 {
+			s.noteLate(s.annealer.best)
+		}
+		if s.annealer.best.lateness == 0 && s.replay(s.annealer.best.moves) && r.offer(s.walker) {
+			return
+		}
+		if s.annealer.best.lateness == 0 || s.annealer.isStale() {
+			s.annealer, s.attempt = nil, s.meter.Allow(0)
+		}
+		return
+	}
+	if len(s.nodes) == 0 || s.restarts >= 0 && !s.attempt.Lasts() {
+		s.restart()
+	}
+	switch s.advance(budget) {
+	case found:
+		if s.network.Lateness() > 0 {
+			s.annealer = newAnnealer(s.search)
+			s.noteLate(s.annealer.best)
+		} else if !r.offer(s.walker) {
+			s.attempt = s.meter.Allow(0)
+		}
+	case exhausted:
+		r.exhaust(s)
+	case unfinished:
+	}
+}
+
+// exhaust deals with a search that has run out of states. Once the thorough one has, restarts would find no more.
+func (r *race) exhaust(s *seeker) {
+	s.attempt = s.meter.Allow(0)
+	if s.restarts >= 0 {
+		return
+	}
+	if !s.thorough {
+		s.launch(attack{style: style{thorough: true, lookahead: true, novel: true}, haste: 100}, 0)
+		return
+	}
+	// Another draw of a chosen duration may still do.
+	redraws := len(s.nodes) > 0 && slices.ContainsFunc(s.operators, func(op operator) bool { return op.timing == chosen })
+	for _, other := range r.seekers {
+		other.retired = other.retired || other == s || other.space == s.space && !redraws
+	}
+}
+
+func (s *seeker) restart() {
+	if s.restarts < 0 {
+		s.launch(attack{style: style{lookahead: true, novel: true}, haste: 1}, 0)
+		return
+	}
+	s.launch(restartAttacks[s.restarts%len(restartAttacks)], restartNoise*float32(min(s.restarts, 1)))
+	s.attempt = s.meter.Allow(restartEstimates * s.relaxation.Size() * work.Amount(luby(1+s.restarts/len(restartAttacks))))
+	s.restarts++
+}
+
+func (s *seeker) launch(a attack, noise float32) {
+	s.rewind(0)
+	e, mean := s.estimator, cmp.Or(mean(s.durations), 1)
+	e.Prices = slices.Repeat([]float32{1}, len(s.operators))
+	s.meter.Charge(200 + len(s.operators)/4)
+	e.Haste, e.Noise, e.Salt = float32(a.haste/mean), noise, s.random.Uint32()
+	a.style.urgency = a.urgency / mean
+	s.begin(nil, math.Inf(1), a.style)
+}
+
+// luby returns the sequence 1, 1, 2, 1, 1, 2, 4, … (Luby, Sinclair and Zuckerman, "Optimal Speedup of Las Vegas Algorithms", 1993).
+func luby(i int) int {
+	half := 1 << (bits.Len(uint(i)) - 1)
+	if i == 2*half-1 {
+		return half
+	}
+	return luby(i - half + 1)
+}
+
+// mean returns that of the positive values, or 0.
+func mean(values []float32) float64 {
+	sum, count := 0.0, 0
+	for _, v := range values {
+		if v > 0 {
+			sum, count = sum+float64(v), count+1
+		}
+	}
+	return sum / float64(max(count, 1))
+}

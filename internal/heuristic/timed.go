@@ -1,0 +1,253 @@
+package heuristic
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/task"
+	"github.com/mxplan/mxplan/internal/work"
+)
+
+// Timeline tells a relaxation what a schedule allows.
+type Timeline interface {
+	// FactSince returns when a fact got its value, and when it may next change. FluentSince does the first for a fluent.
+	FactSince(f task.Fact) (set, free float64)
+	FluentSince(fluent int) float64
+	// Finish returns when an action can end if it is ready at a time, if it can at all.
+	Finish(action int, ready float64) (float64, bool)
+}
+
+// Timed is a relaxation that also knows when each subgoal can be met. It ranks the ways to a subgoal by the sum of
+// their prices plus Haste times that moment, so it gives work to whatever is idle.
+type Timed struct {
+	*Relaxation
+	timeline Timeline
+	// Durations holds each action's least, and Confined marks those whose end only the timeline can tell.
+	Durations []float32
+	Confined  []bool
+	Haste     float32
+	// Noise is the most by which an action's price and duration are raised, as a fraction. Salt picks the amounts.
+	Noise float32
+	Salt  uint32
+
+	// takes tells for each consumer of each subgoal whether it changes that fact, and so waits for its readers.
+	takes [][]bool
+	// literals holds the subgoal of each literal, plus one, and firstOperator likewise one operator of each action.
+	literals, firstOperator []int32
+	raises                  []bool
+	reached                 []arrival
+	ready                   []float32
+}
+
+type arrival struct{ time, price float32 }
+
+// Target is a conjunction of subgoals.
+type Target []int32
+
+// NewTimed returns a timed form of the relaxation that charges its work to a meter.
+func (r *Relaxation) NewTimed(timeline Timeline, meter *work.Meter) *Timed {
+	actions := len(r.task.Actions)
+	t := &Timed{
+		Relaxation: r.Clone(meter), timeline: timeline, takes: make([][]bool, len(r.subgoals)),
+		literals: make([]int32, 2*len(r.task.Facts)), firstOperator: make([]int32, actions), raises: make([]bool, actions),
+		reached: make([]arrival, len(r.subgoals)), ready: make([]float32, len(r.operators)),
+	}
+	for id := range r.subgoals {
+		s := &r.subgoals[id]
+		t.takes[id] = make([]bool, len(s.consumers))
+		if s.kind != factTrue && s.kind != factFalse {
+			continue
+		}
+		t.literals[s.literal()] = int32(id + 1)
+		for i, op := range s.consumers {
+			e, f := r.operators[op].effect, task.Fact(s.index)
+			t.takes[id][i] = e != nil && (slices.Contains(e.Delete, f) || slices.Contains(e.Add, f))
+		}
+	}
+	for id, op := range slices.Backward(r.operators) {
+		if op.action >= 0 {
+			t.firstOperator[op.action] = int32(id + 1)
+			t.raises[op.action] = t.raises[op.action] || slices.ContainsFunc(op.contributions, func(g contribution) bool {
+				return r.subgoals[g.subgoal].kind == numeric || r.subgoals[g.subgoal].kind == defined
+			})
+		}
+	}
+	return t
+}
+
+// Goal returns the task's goal, each entry of which is a target too.
+func (t *Timed) Goal() Target { return t.goals }
+
+// Literal returns the target of one literal, or nil if that does not bear on the goal.
+func (t *Timed) Literal(l task.Literal) Target {
+	if id := t.literals[l]; id > 0 {
+		return Target{id - 1}
+	}
+	return nil
+}
+
+// Needs returns what an action needs, and whether it bears on the goal at all.
+func (t *Timed) Needs(action int) (needs Target, relevant bool) {
+	if id := t.firstOperator[action]; id > 0 {
+		return t.operators[id-1].needs, true
+	}
+	return nil, false
+}
+
+// Raises reports whether an action may help to meet a numeric condition.
+func (t *Timed) Raises(action int) bool { return t.raises[action] }
+
+// Meets reports whether a target holds in a state.
+func (t *Timed) Meets(s task.State, target Target) bool {
+	t.view.look(t.graph, s)
+	return !slices.ContainsFunc(target, func(id int32) bool { return !t.met(id, &t.view) })
+}
+
+// Reach makes a relaxed plan from s to a target, for Moves and Follow, and returns its price and when it ends. It is
+// not ok if it finds none, which a window can cause even though a dearer way would be in time.
+func (t *Timed) Reach(s task.State, target Target) (price, end float64, ok bool) {
+	for _, a := range t.helpful {
+		t.repeats[a.ID] = 0
+	}
+	t.plan, t.helpful = t.plan[:0], t.helpful[:0]
+	t.view.look(t.graph, s)
+	if !t.explore(target) {
+		return 0, 0, false
+	}
+	for _, id := range target {
+		end = max(end, float64(t.reached[id].time))
+		t.extract(id)
+	}
+	for _, a := range t.helpful {
+		price += float64(t.repeats[a.ID]) * float64(t.Prices[a.ID])
+	}
+	return price, end, true
+}
+
+// SoonestFirst has Follow prefer the parts of the last relaxed plan that rank first, rather than go goal by goal.
+func (t *Timed) SoonestFirst() {
+	slices.SortStableFunc(t.plan, func(a, b planned) int { return cmp.Compare(t.marks[a.subgoal].cost, t.marks[b.subgoal].cost) })
+}
+
+func (t *Timed) explore(target Target) bool {
+	copy(t.progress, t.idle)
+	clear(t.ready)
+	t.meter.Charge(len(t.subgoals) + len(t.operators)/12)
+	t.open = t.open[:0]
+	for id := range t.subgoals {
+		m := &t.marks[id]
+		*m = mark{shortfall: t.subgoals[id].shortfall(&t.view), supporter: link{operator: -1}}
+		if m.shortfall != 0 {
+			m.cost = unreached
+		}
+	}
+	missing := 0
+	for _, id := range target {
+		if t.marks[id].target = true; t.marks[id].shortfall != 0 {
+			missing++
+		}
+	}
+	for _, op := range t.free {
+		t.fire(op, 0)
+	}
+	for id := range t.marks {
+		if t.marks[id].shortfall == 0 {
+			set, free := t.since(&t.subgoals[id])
+			t.reached[id] = arrival{time: set}
+			t.release(int32(id), free)
+		}
+	}
+	for missing > 0 && len(t.open) > 0 {
+		id, rank := t.open.pop()
+		t.meter.Charge(6)
+		if m := &t.marks[id]; rank <= m.cost {
+			if m.target {
+				missing--
+			}
+			t.release(id, t.reached[id].time)
+		}
+	}
+	return missing == 0
+}
+
+func (t *Timed) since(s *subgoal) (set, free float32) {
+	t.meter.Charge(2)
+	switch s.kind {
+	case factTrue, factFalse:
+		set, free := t.timeline.FactSince(task.Fact(s.index))
+		return float32(set), float32(free)
+	case numeric:
+		s.quantity.expr.Leaves(func(leaf *expr.Expr) {
+			if leaf.Op == expr.Fluent {
+				set = max(set, float32(t.timeline.FluentSince(leaf.Index)))
+			}
+		})
+	case defined, choice:
+	}
+	return set, set
+}
+
+func (t *Timed) release(id int32, free float32) {
+	at, depth, consumers, takes := t.reached[id], t.marks[id].depth, t.subgoals[id].consumers, t.takes[id]
+	t.meter.Charge(len(consumers) / 2)
+	for i, op := range consumers {
+		time := at.time
+		if takes[i] {
+			time = free
+		}
+		if time > t.ready[op] {
+			t.ready[op] = time
+		}
+		p := &t.progress[op]
+		p.cost += at.price
+		if p.waiting--; p.waiting == 0 {
+			t.fire(op, depth)
+		}
+	}
+}
+
+func (t *Timed) fire(id, depth int32) {
+	op, base, end := &t.operators[id], t.progress[id].cost, t.ready[id]
+	t.meter.Charge(1 + len(op.contributions))
+	var price, duration float32
+	if a := op.action; a >= 0 {
+		depth++
+		// Fibonacci hashing gives each action its own share of the noise.
+		mixed := (uint32(a) ^ t.Salt) * 0x9e3779b1
+		noise := t.Noise * float32((mixed^mixed>>15)*0x9e3779b1>>8) * 0x1p-24
+		price, duration = t.Prices[a]*(1+noise), t.Durations[a]
+		if t.Confined[a] {
+			// A time that was rounded up to a float32 must not miss its window.
+			finish, possible := t.timeline.Finish(int(a), float64(end)*(1-0x1p-20))
+			if !possible {
+				t.progress[id].waiting = math.MaxInt32
+				return
+			}
+			end = max(end, float32(finish))
+		} else {
+			end += duration
+		}
+		price += t.Haste * noise * duration
+	}
+	const ceiling = 1e30
+	least := min(base+price+t.Haste*end, ceiling)
+	for i := range op.contributions {
+		g := &op.contributions[i]
+		m := &t.marks[g.subgoal]
+		if least >= m.cost {
+			continue
+		}
+		at, rank, repeats := arrival{end, min(base+price, ceiling)}, least, float32(1)
+		if g.gain < m.shortfall {
+			repeats = float32(t.uses(op, g, m.shortfall))
+			at.price = min(base+price*repeats, ceiling)
+			if rank = min(at.price+t.Haste*end, ceiling); rank >= m.cost {
+				continue
+			}
+		}
+		m.cost, m.repeats, m.supporter, m.depth, t.reached[g.subgoal] = rank, repeats, link{id, int32(i)}, depth, at
+		t.open.push(g.subgoal, rank)
+	}
+}
