@@ -19,7 +19,7 @@ const (
 
 // source is an effect of the task, which becomes an operator once a subgoal has use for it.
 type source struct {
-	action *task.Action // nil for an event
+	action *task.Action // nil for an event or an axiom
 	// phases are those up to and including the effect's own.
 	phases   []task.Phase
 	effect   *task.Effect
@@ -59,7 +59,7 @@ func build(ctx context.Context, t *task.Task) *graph {
 		if i > patience && ctx.Err() != nil {
 			return nil
 		}
-		if len(a.Phases) > 1 && len(t.Events) == 0 {
+		if len(a.Phases) > 1 && len(t.Events)+len(t.Axioms) == 0 {
 			b.addSources(a, []task.Phase{{Pre: a.Pre, Effects: a.Effects}})
 		} else {
 			b.addSources(a, a.Phases)
@@ -68,6 +68,7 @@ func build(ctx context.Context, t *task.Task) *graph {
 	for _, e := range t.Events {
 		b.addSources(nil, []task.Phase{{Pre: e.When, Effects: e.Effects}})
 	}
+	b.addSources(nil, []task.Phase{{Effects: axiomEffects(t)}})
 	b.goals = distinct(b.require(nil, &t.Goal, nil))
 	for id, work := int32(0), 0; int(id) < len(b.subgoals); id++ {
 		if work > patience && ctx.Err() != nil {
@@ -87,6 +88,20 @@ func build(ctx context.Context, t *task.Task) *graph {
 		}
 	}
 	return b.graph
+}
+
+// axiomEffects returns the axioms as conditional effects. Each derived fact may also become false for nothing: to ask
+// for the negations of its axioms would go round in the circles that their fixed point leaves out.
+func axiomEffects(t *task.Task) (effects []task.Effect) {
+	var derived []task.Fact
+	for _, a := range t.Axioms {
+		effects, derived = append(effects, task.Effect{When: a.When, Add: []task.Fact{a.Fact}}), append(derived, a.Fact)
+	}
+	if derived == nil {
+		return nil
+	}
+	slices.Sort(derived)
+	return append(effects, task.Effect{Delete: slices.Compact(derived)})
 }
 
 func distinct(ids []int32) []int32 {

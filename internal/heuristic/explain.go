@@ -122,7 +122,10 @@ func (r *Relaxation) conditionsOf(op *operator) []*task.Condition {
 	if op.action >= 0 {
 		return []*task.Condition{&r.task.Actions[op.action].Pre, &op.effect.When}
 	}
-	return []*task.Condition{&r.eventOf(op).When, &op.effect.When}
+	if event := r.eventOf(op); event != nil {
+		return []*task.Condition{&event.When, &op.effect.When}
+	}
+	return []*task.Condition{&op.effect.When}
 }
 
 // isBounded reports whether a subgoal is out of range although some achiever can be used.
@@ -135,19 +138,22 @@ func (r *Relaxation) actor(op *operator) string {
 	if op.action >= 0 {
 		return r.task.ActionName(r.task.Actions[op.action])
 	}
-	return "the event " + r.eventOf(op).Name
+	if event := r.eventOf(op); event != nil {
+		return "the event " + event.Name
+	}
+	return "a rule of :derived"
 }
 
-// eventOf returns the event of an operator that is neither an action's nor an alternative.
+// eventOf returns the event of an operator that is neither an action's nor an alternative, or nil for an axiom's.
 func (r *Relaxation) eventOf(op *operator) *task.Event {
-	return r.task.Events[slices.IndexFunc(r.task.Events, func(e *task.Event) bool {
+	for _, e := range r.task.Events {
 		for i := range e.Effects {
 			if &e.Effects[i] == op.effect {
-				return true
+				return e
 			}
 		}
-		return false
-	})]
+	}
+	return nil
 }
 
 func (r *Relaxation) rootCause(id int32, q *inquiry) task.Chain {

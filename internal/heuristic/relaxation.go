@@ -10,8 +10,8 @@ import (
 )
 
 // Relaxation estimates the steps from a state to the goal by the length of a relaxed plan. The
-// estimate is not admissible. Real parameters take their most favourable values, events are free
-// actions that need not happen, and constraints are ignored. It holds scratch space, so each
+// estimate is not admissible. Real parameters take their most favourable values, events and axioms are
+// free actions that need not happen, and constraints are ignored. It holds scratch space, so each
 // goroutine needs its own.
 type Relaxation struct {
 	*graph

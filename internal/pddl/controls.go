@@ -84,8 +84,8 @@ func (l *loader) readControl(n *node) {
 		limit := substituted(bounds, map[string]*node{"?value": name}, nil)
 		c.limits = append(c.limits, l.formula(&limit))
 		for f := range Within[*Formula](c.limits...) {
-			if f.Variables != nil {
-				l.refuse(f.At.place(), "quantifiers in the :bounds of a control variable")
+			if f.Variables != nil || f.Kind == Holds {
+				l.refuse(f.At.place(), "facts and quantifiers in the :bounds of a control variable")
 			}
 		}
 	}

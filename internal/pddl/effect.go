@@ -70,6 +70,9 @@ func (l *loader) fact(n *node) (Atom, bool) {
 		l.explainBadFact(n, "a fact")
 		return Atom{}, false
 	}
+	if name, _ := split(n); l.rejectDerived(name) {
+		return Atom{}, false
+	}
 	return l.atom(&l.predicates, n)
 }
 

@@ -19,6 +19,7 @@ func (l *loader) formula(n *node) *Formula {
 	case l.isFact(n):
 		if atom, sound := l.atom(&l.predicates, n); sound {
 			f.Kind, f.Atom = Holds, atom
+			l.resolveDerived(f, n)
 		}
 	case head == "and":
 		f.Parts = l.formulas(args)
@@ -99,7 +100,7 @@ func (l *loader) explainBadFact(n *node, wanted string, keywords ...string) {
 	case l.functions.has(name.text):
 		l.errorf(name.place, "%s is a function, but %s is expected here", *name, wanted)
 	case l.domain.lostAny(":derived", ":axiom"):
-		// The name may be that of a derived predicate, and those have been refused already.
+		// The name may be that of a derived predicate whose rule could not be read.
 	default:
 		l.unknown(name, "predicate", func() []string { return append(l.predicates.names(), keywords...) })
 	}

@@ -23,6 +23,7 @@ func LoadWithMaps(domain, problem *source.File, maps MapLoader) (*Model, source.
 		scope:    map[string]*binder{},
 		controls: map[string]*control{},
 		vectors:  map[string][]node{},
+		derived:  map[int]*derived{},
 		areas:    map[string]*area{},
 	}
 	l.predicates = symbolTable{what: "predicate", symbols: &l.model.Predicates, index: map[string]int{}}
@@ -56,6 +57,11 @@ type loader struct {
 	definitions      map[string]*definition // nil until all objects are declared
 	defining         *definition            // the one whose body is being read, or nil
 	numberParameters []numberParameter
+
+	// derived holds the derived predicates by symbol. They are written out once writesOut is set, and checked is set
+	// while that reads a rule again.
+	derived            map[int]*derived
+	writesOut, checked bool
 
 	// The declarations of PDDL-S. A vector has its control variables.
 	controls map[string]*control
@@ -160,6 +166,7 @@ func (l *loader) readBodies() {
 	l.readControls()
 	l.readDefinitions()
 	l.each(l.readArea, ":region")
+	l.readDerived()
 	declared := map[actionName]place{}
 	l.each(func(n *node) { l.readAction(n, declared) }, ":action", ":durative-action", ":event", ":process")
 	l.beginScope()

@@ -28,6 +28,8 @@ type Model struct {
 	Events          []*Action
 	// Processes each have one phase, whose effects are continuous. Their last parameter stands for `#t`.
 	Processes []*Action
+	// Derivations holds, in order of stratum, the derived predicates that are not written out where they are used.
+	Derivations []*Derivation
 	// Timetable holds the timed initial literals and values, in order of time and then as written.
 	Timetable []TimedLiteral
 	// Always holds the conditions of the `always` constraints of both files. A `forall` round
@@ -48,6 +50,36 @@ type Model struct {
 type TimedLiteral struct {
 	Time   float64
 	Effect *Effect
+}
+
+// Derivation is a group of derived predicates that depend on each other, or one that is too large to write out. Its
+// facts are the least fixed point of its axioms, which negate only those of lower strata.
+type Derivation struct {
+	Stratum int
+	// Axioms each have one phase, whose one effect adds the head. The arguments of that are the parameters, in order.
+	Axioms []*Action
+
+	swept bool
+}
+
+// Grounds returns the conditions of the axioms of a derivation, and of all that it depends on.
+func (d *Derivation) Grounds() (conditions []*Formula) {
+	seen := map[*Derivation]bool{}
+	add := func(d *Derivation) {
+		if d != nil && !seen[d] {
+			seen[d] = true
+			for _, axiom := range d.Axioms {
+				conditions = append(conditions, axiom.Phases[0].Condition)
+			}
+		}
+	}
+	add(d)
+	for i := 0; i < len(conditions); i++ {
+		for f := range Within[*Formula](conditions[i]) {
+			add(f.Derivation)
+		}
+	}
+	return conditions
 }
 
 // IsTimed reports whether the model's plans give each step a start.
@@ -103,7 +135,7 @@ type InitialValue struct {
 	Value  float64
 }
 
-// Action is an action, a durative action, an event or a process.
+// Action is an action, a durative action, an event, a process or an axiom.
 type Action struct {
 	Name string
 	At   Position
@@ -172,6 +204,9 @@ type Formula struct {
 	Numbers   []*Number
 	// Duration marks a part of a phase's condition that comes from `:duration`.
 	Duration bool
+	// Derivation is set in the Holds of a derived predicate. Written is set in the And that has one written out.
+	Derivation *Derivation
+	Written    *Atom
 	// Outline, unless nil, is the `inside` that says the same as this conjunction of comparisons, which a
 	// region of PDDL-S gave. It serves for pictures, and is no part of the tree.
 	Outline *Formula

@@ -49,14 +49,15 @@ func (l *loader) readDefinitions() {
 // readHead binds the parameters of `(:derived (NAME PARAMETERS) BODY)`. It returns nil if there is no body worth reading.
 func (l *loader) readHead(n *node) *definition {
 	if len(n.items) != 3 {
-		l.errorf(n.place, "expected (:derived (NAME PARAMETERS) EXPRESSION), with one expression")
+		l.errorf(n.place, "expected (:derived (NAME PARAMETERS) BODY), with one condition or expression")
 		l.domain.lost = append(l.domain.lost, ":derived")
 		return nil
 	}
 	name, args := split(&n.items[1])
 	switch first := l.definitions[name.text]; {
 	case l.derivesPredicate(name.text, &n.items[2]):
-		l.refuse(n.place, "derived predicates (:derived)")
+		l.declareRule(n)
+		return nil
 	case !l.isName(name, "a function"):
 	case !l.isFunction(name.text):
 		l.misspelt(name.place, name.text, l.functions.names(), "%s must be declared in :functions to name an expression", *name)
@@ -82,7 +83,7 @@ func (l *loader) derivesPredicate(name string, body *node) bool {
 	}
 	head := body.head()
 	_, compares := relations[head]
-	return compares || head == "inside" || slices.Contains(connectiveNames[:], head) || l.isFact(body) && !l.functions.has(head)
+	return compares || head == "inside" || head == "touches" || slices.Contains(connectiveNames[:], head) || l.isFact(body) && !l.functions.has(head)
 }
 
 // bindParameters reports whether the parameters of a head agree with the function's declaration.

@@ -13,6 +13,8 @@ type binder struct {
 	kind   *typeSet // nil for a real parameter
 	hidden *binder  // the outer variable of the same name
 	read   bool
+	// alias is the argument for which a parameter of a derived predicate stands, while that is written out.
+	alias *Term
 }
 
 // beginScope starts the numbering of variables for an action, event, goal or constraint.

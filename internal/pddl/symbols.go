@@ -166,7 +166,7 @@ func (l *loader) atom(table *symbolTable, n *node) (Atom, bool) {
 // argument resolves the object at an index among the arguments of a symbol.
 func (l *loader) argument(symbol *node, index int, n *node, wanted *typeSet) (Term, bool) {
 	term, found := l.term(n)
-	if found && !l.fits(term, wanted) {
+	if found && !l.checked && !l.fits(term, wanted) {
 		l.errorf(n.place, "argument %d of %s must be of type %s, but %s is of type %s", index+1, *symbol, wanted.name, *n, l.typeName(term))
 		return term, false
 	}
@@ -199,6 +199,9 @@ func (l *loader) term(n *node) (Term, bool) {
 		if b.Real {
 			l.errorf(n.place, "%s is a real parameter, but an object is expected here", *n)
 			return Term{}, false
+		}
+		if b.alias != nil {
+			return *b.alias, true
 		}
 		return Term{Variable: b.Variable}, true
 	}

@@ -11,9 +11,9 @@ var (
 	relationNames   = [...]string{Less: "<", LessOrEqual: "<=", Equal: "=", GreaterOrEqual: ">=", Greater: ">"}
 )
 
-// IsSwept reports whether `inside` or `touches` occurs anywhere in the formula.
+// IsSwept reports whether `inside` or `touches` occurs anywhere in the formula, or in the rules of its derived predicates.
 func (f *Formula) IsSwept() bool {
-	return f.Kind == Inside || f.Kind == Touches || slices.ContainsFunc(f.Parts, (*Formula).IsSwept)
+	return f.Kind == Inside || f.Kind == Touches || f.Derivation != nil && f.Derivation.swept || slices.ContainsFunc(f.Parts, (*Formula).IsSwept)
 }
 
 // FormulaText writes a formula as PDDL, for messages. The binding gives objects by Slot. A variable
@@ -62,6 +62,9 @@ func (p *printer) write(texts ...string) {
 }
 
 func (p *printer) formula(f *Formula) {
+	if f.Written != nil {
+		f = &Formula{Kind: Holds, Atom: *f.Written}
+	}
 	switch f.Kind {
 	case Holds:
 		p.application(p.model.Predicates[f.Atom.Symbol].Name, f.Atom.Args)

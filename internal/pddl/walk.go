@@ -9,7 +9,7 @@ type Node interface {
 }
 
 // Within yields the nodes of the type T in some trees, each before its parts and the roots included.
-// For instance, Within[*Effect](model) is every effect of every action, event, process and timed literal.
+// For instance, Within[*Effect](model) is every effect of every action, event, process, axiom and timed literal.
 func Within[T, Root Node](roots ...Root) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		walkAll(roots, func(n Node) bool {
@@ -30,8 +30,10 @@ func walkAll[T Node](nodes []T, visit func(Node) bool) bool {
 
 func (m *Model) walk(visit func(Node) bool) bool {
 	return visit(m) && walkAll(m.Timetable, visit) && walkAll(m.Actions, visit) && walkAll(m.Events, visit) && walkAll(m.Processes, visit) &&
-		walkAll(m.Always, visit) && m.Goal.walk(visit) && m.Metric.walk(visit)
+		walkAll(m.Derivations, visit) && walkAll(m.Always, visit) && m.Goal.walk(visit) && m.Metric.walk(visit)
 }
+
+func (d *Derivation) walk(visit func(Node) bool) bool { return walkAll(d.Axioms, visit) }
 
 func (t TimedLiteral) walk(visit func(Node) bool) bool { return t.Effect.walk(visit) }
 

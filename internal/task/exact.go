@@ -18,7 +18,7 @@ type Exact struct {
 }
 
 // Exact returns the task in the form that proofs take. It is nil for any task but the very one that
-// Ground returned, and so for a changed copy. It is also nil for a task that NeedsTimeline.
+// Ground returned, and so for a changed copy. It is also nil for a task that NeedsTimeline or has Axioms.
 func (t *Task) Exact() *Exact {
 	if t.exact == nil || t.exact.task != t {
 		return nil

@@ -41,6 +41,9 @@ func (sim *Simulator) flow(during *Phase, params []float64, s *State) bool {
 			return false
 		}
 		s.moveBack(sim.between, moment)
+		if moment < 1 || left < 1 {
+			sim.task.Derive(*s)
+		}
 		if within && !during.Pre.Holds(*s, params) {
 			return false
 		}

@@ -25,11 +25,13 @@ func GroundApart(ctx context.Context, m *pddl.Model, separation float64) (*Task,
 	}
 	t := &Task{Model: m}
 	g.timed = m.IsTimed()
+	g.foldDerived()
 	g.numberAtoms(t)
 	meter := g.groundCost(t)
 	g.begin("the goal")
 	t.Goal = g.condition(m.Goal, true)
 	g.groundConstraints(t)
+	g.groundAxioms(t)
 	g.eachBinding(eventRule, func(schema *pddl.Action, objects []pddl.ObjectID) {
 		if e := g.event(schema, objects); e != nil {
 			t.Events = append(t.Events, e)
@@ -44,7 +46,7 @@ func GroundApart(ctx context.Context, m *pddl.Model, separation float64) (*Task,
 	t.MayOverlap, t.Narrowed = t.mayOverlap(), g.narrowed
 	t.Clock, t.NeedsTimeline = g.clock, t.needsTimeline()
 	t.assignRoles()
-	if !t.NeedsTimeline {
+	if !t.NeedsTimeline && len(t.Axioms) == 0 {
 		t.exact = &Exact{task: t, odometer: meter}
 	}
 	t.eventIndex, t.forbiddenIndex = newWatchlist(t.Events), newWatchlist(t.Forbidden)

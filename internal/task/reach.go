@@ -14,9 +14,10 @@ const (
 	eventRule
 	processRule
 	timetableRule
+	axiomRule
 )
 
-var ruleNames = [...]string{actionRule: "action ", eventRule: "event ", processRule: "process ", timetableRule: "the "}
+var ruleNames = [...]string{actionRule: "action ", eventRule: "event ", processRule: "process ", timetableRule: "the ", axiomRule: "derived predicate "}
 
 // rule finds the bindings under which a schema may apply, deletes ignored.
 type rule struct {
@@ -34,7 +35,9 @@ type rule struct {
 // reach finds the actions and events that may ever apply, and the atoms that they change.
 func (g *grounder) reach() {
 	m := g.model
-	schemas := [][]*pddl.Action{actionRule: m.Actions, eventRule: m.Events, processRule: m.Processes, timetableRule: timetableSchema(m)}
+	schemas := [][]*pddl.Action{
+		actionRule: m.Actions, eventRule: m.Events, processRule: m.Processes, timetableRule: timetableSchema(m), axiomRule: axiomSchemas(m),
+	}
 	for e := range pddl.Within[*pddl.Effect](slices.Concat(schemas...)...) {
 		g.noteSymbol(e)
 	}
@@ -188,18 +191,27 @@ func (g *grounder) prune() {
 		}
 		slices.SortFunc(r.kept, func(a, b int) int { return slices.Compare(r.found.at(a), r.found.at(b)) })
 	}
+	g.siftAgain()
+}
+
+func (g *grounder) siftAgain() {
 	const rounds = 4
 	for round := 0; g.adoptMarks() && round < rounds; round++ {
-		for _, r := range g.rules {
-			r.kept = slices.DeleteFunc(r.kept, func(id int) bool {
-				copy(g.binding, r.found.at(id))
-				if !g.running() || !g.mayApply(r) {
-					return true
-				}
-				g.markSchema(r.schema)
-				return false
-			})
-		}
+		g.sift()
+	}
+}
+
+// sift drops the bindings that cannot apply, and marks what the others change.
+func (g *grounder) sift() {
+	for _, r := range g.rules {
+		r.kept = slices.DeleteFunc(r.kept, func(id int) bool {
+			copy(g.binding, r.found.at(id))
+			if !g.running() || !g.mayApply(r) {
+				return true
+			}
+			g.markSchema(r.schema)
+			return false
+		})
 	}
 }
 

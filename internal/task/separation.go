@@ -95,7 +95,17 @@ func (u usage) add(phase pddl.Phase) {
 	}
 }
 
+// addReads counts all that a derived predicate rests on as read with it.
 func addReads[Root pddl.Node](u usage, roots ...Root) {
+	addOwnReads(u, roots...)
+	for f := range pddl.Within[*pddl.Formula](roots...) {
+		if f.Derivation != nil {
+			addOwnReads(u, f.Derivation.Grounds()...)
+		}
+	}
+}
+
+func addOwnReads[Root pddl.Node](u usage, roots ...Root) {
 	for f := range pddl.Within[*pddl.Formula](roots...) {
 		if f.Kind == pddl.Holds {
 			u.reads[f.Atom.Symbol] = true

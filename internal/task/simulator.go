@@ -85,6 +85,7 @@ func (s Step) withinBounds() bool {
 // and reports whether the change is allowed.
 func (sim *Simulator) Settle(before State, after *State) bool {
 	sim.fired = sim.fired[:0]
+	sim.task.Derive(*after)
 	return sim.settle(before, after)
 }
 
@@ -117,6 +118,7 @@ func (sim *Simulator) carryOut(effects []Effect, params []float64, s State) bool
 			}
 		}
 	}
+	sim.task.Derive(s)
 	return true
 }
 

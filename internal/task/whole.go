@@ -8,6 +8,7 @@ import (
 
 // observers is what can tell the inner states of a durative step apart.
 type observers struct {
+	// events is set if the state may change other than as the phases say: by an event, or by an axiom.
 	events bool
 	// constrained is what the constraints read. unswept is the part of it that they read in a form
 	// which neither the two ends of a flow nor a sweep decides.
@@ -15,7 +16,7 @@ type observers struct {
 }
 
 func (t *Task) observers() observers {
-	o := observers{events: len(t.Events) > 0, constrained: footprint{}, unswept: footprint{}}
+	o := observers{events: len(t.Events)+len(t.Axioms) > 0, constrained: footprint{}, unswept: footprint{}}
 	if !t.IsDurative() {
 		return o
 	}

@@ -123,6 +123,9 @@ func (s *scope) holds(f *pddl.Formula) bool {
 		found := s.search(f.Variables, f.Parts[0], decisive, func() bool { return s.holds(f.Parts[0]) == decisive })
 		return found == decisive
 	case pddl.Holds:
+		if f.Derivation != nil {
+			return len(s.derive(f.Atom, inquiry{derivation: f.Derivation, moment: s.moment})) > 0
+		}
 		return s.state.facts[string(s.key(f.Atom))]
 	case pddl.SameObject:
 		return s.objects.object(f.Terms[0]) == s.objects.object(f.Terms[1])

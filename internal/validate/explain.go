@@ -21,6 +21,8 @@ type culprit struct {
 	formula *pddl.Formula
 	value   bool
 	scope   *scope
+	// under, unless nil, is the outermost derived predicate of which this is a part.
+	under *culprit
 }
 
 // at returns a copy of s that is fixed at one moment.
@@ -54,7 +56,13 @@ func (s *scope) blame(f *pddl.Formula, value bool) (culprits []culprit) {
 	default:
 	}
 	if culprits == nil {
-		return []culprit{{f, value, s.at(s.moment)}}
+		return []culprit{{formula: f, value: value, scope: s.at(s.moment)}}
+	}
+	if f.Written != nil {
+		whole := &culprit{formula: f, value: value, scope: s.at(s.moment)}
+		for i := range culprits {
+			culprits[i].under = whole
+		}
 	}
 	return culprits
 }
@@ -97,7 +105,9 @@ func newFailure(what string, culprits []culprit, place *geom.Point) *Failure {
 	var parts []string
 	for i, c := range culprits {
 		failure.Cause = cmp.Or(failure.Cause, c.cause())
-		if i < mostCulprits {
+		if i < mostCulprits && c.under != nil && (i == 0 || c.under != culprits[i-1].under) {
+			parts = append(parts, c.under.text()+", since "+c.text())
+		} else if i < mostCulprits {
 			parts = append(parts, c.text())
 		} else if i == mostCulprits {
 			parts = append(parts, fmt.Sprintf("and %d more", len(culprits)-mostCulprits))

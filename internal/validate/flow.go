@@ -164,6 +164,7 @@ func (r *replay) cutShort(s stretch, moment float64) {
 func (r *replay) rest() {
 	clear(r.before)
 	clear(r.bends)
+	clear(r.findings)
 }
 
 // firstBreach returns the first failure of a constraint or an `over all` condition up to the last

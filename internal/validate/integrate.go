@@ -198,6 +198,9 @@ func (g *integrator) hidesPulse(d *drive, length float64) bool {
 			continue
 		}
 		seen, bounds := g.sampled[i], c.scope.enclose(c.effect.Amount, interval{0, 1}).value
+		if c.effect.Kind == pddl.Decrease {
+			bounds = bounds.negated()
+		}
 		hidden := max(bounds.high-seen.high, seen.low-bounds.low)
 		allowed := absoluteError + relativeError*math.Abs(g.before[c.key])
 		if hidden > seen.width()+pulseShare*seen.size() && hidden*length/c.unit() > allowed {

@@ -104,7 +104,9 @@ func (x *interference) enter(h happening, changes []change) {
 		uses = append(uses, use{atomKey{how >= increases, c.key}, how})
 	}
 	if h.step != nil {
-		x.eachRead(h.step.scope, h.step.action.Phases[h.phase], func(atom atomKey) { uses = append(uses, use{atom, reads}) })
+		x.eachRead(h.step.scope, h.step.action.Phases[h.phase], map[*pddl.Derivation]bool{}, func(atom atomKey) {
+			uses = append(uses, use{atom, reads})
+		})
 	}
 	for _, u := range uses {
 		if other, theirs, found := x.clash(u.atom, u.how, h); found {
@@ -180,7 +182,7 @@ func (h happening) String() string {
 }
 
 // eachRead visits the ground atoms that a phase mentions, whatever the state, of those that can change.
-func (x *interference) eachRead(s *scope, phase pddl.Phase, visit func(atomKey)) {
+func (x *interference) eachRead(s *scope, phase pddl.Phase, opened map[*pddl.Derivation]bool, visit func(atomKey)) {
 	read := func(fluent bool, atom pddl.Atom) {
 		if !x.changing[symbol{fluent, atom.Symbol}] {
 			return
@@ -201,6 +203,12 @@ func (x *interference) eachRead(s *scope, phase pddl.Phase, visit func(atomKey))
 	for f := range pddl.Within[*pddl.Formula](whole) {
 		if f.Kind == pddl.Holds {
 			read(false, f.Atom)
+		}
+		if f.Derivation != nil && !opened[f.Derivation] {
+			opened[f.Derivation] = true
+			for _, axiom := range f.Derivation.Axioms { // under any binding, since recursion may lead to each
+				x.eachRead(s.newScope(), axiom.Phases[atStart], opened, visit)
+			}
 		}
 	}
 	for fluent := range fluentsIn(whole) {

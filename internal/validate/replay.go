@@ -17,6 +17,8 @@ type replay struct {
 	before map[string]float64
 	// bends holds those of them that moved along a curve.
 	bends map[string]bend
+	// findings holds the derived facts that have been asked for since the state last changed.
+	findings map[inquiry]*findings
 	// step is the number of the step under way, as in Failure.
 	step int
 	// clock is `total-time`.
@@ -57,7 +59,8 @@ func (v *Validator) newReplay(trace *Trace) *replay {
 		Validator: v, state: v.initial.clone(), spent: map[string]bool{},
 		before: map[string]float64{}, adding: map[string]bool{},
 		factCauses: map[string]*Firing{}, fluentCauses: map[string]*Firing{},
-		bends: map[string]bend{}, processes: map[startTest]*process{}, lookout: newLookout(v.watchlist(), v.initial),
+		findings: map[inquiry]*findings{},
+		bends:    map[string]bend{}, processes: map[startTest]*process{}, lookout: newLookout(v.watchlist(), v.initial),
 	}
 	r.integrator = integrator{replay: r, index: map[string]int{}, stride: math.Inf(1)}
 	if trace != nil || v.model.Metric == nil {

@@ -89,6 +89,9 @@ func (b *screenBuilder) screen(f *pddl.Formula) *screen {
 	case pddl.SameObject:
 		return certain(b.holds(f))
 	case pddl.Holds:
+		if f.Derivation != nil {
+			return undecided
+		}
 		if !b.predicatesChange[f.Atom.Symbol] {
 			return certain(b.holds(f))
 		}

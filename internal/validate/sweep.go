@@ -66,6 +66,9 @@ func (s *scope) when(f *pddl.Formula, value bool, r reading) moments {
 	case pddl.Touches:
 		return complementUnless(value, s.whenTouching(f, forCurves(math.Abs(r.negatedUnless(value).closed))))
 	default:
+		if f.Derivation != nil {
+			return complementUnless(value, s.derive(f.Atom, inquiry{f.Derivation, true, 1, r.negatedUnless(value)}))
+		}
 		return allOrNone(s.holds(f) == value)
 	}
 }

@@ -118,7 +118,7 @@ func (b *screenBuilder) split(w watch) {
 		w.formula, w.value = f.Parts[i], partValue(f, i, w.value)
 		b.split(w)
 	}
-	switch isAny := w.schema == nil && len(f.Parts) > 0 && (f.Kind == pddl.Not || w.value == decisiveValue(f)); {
+	switch isAny := w.schema == nil && f.Written == nil && len(f.Parts) > 0 && (f.Kind == pddl.Not || w.value == decisiveValue(f)); {
 	case isAny && f.Variables != nil:
 		b.eachBinding(f.Variables, func() { part(0) })
 	case isAny:
