@@ -32,6 +32,22 @@ func (p *program) along(angle nlp.Term, dx, dy nlp.Term) nlp.Term {
 	return p.Add(p.Apply(expr.Mul, p.Apply(expr.Cos, angle), dx), p.Apply(expr.Mul, p.Apply(expr.Sin, angle), dy))
 }
 
+// direction returns the cosine and sine of an angle less a heading. Where one of the two is constant, it expands
+// them, so that all the lines near a pose share one sine and cosine.
+func (p *program) direction(angle, heading nlp.Term) (cos, sin nlp.Term) {
+	fixed, free, sign := angle, heading, 1.0
+	if p.IsConstant(heading) {
+		fixed, free, sign = heading, angle, -1
+	}
+	if !p.IsConstant(fixed) {
+		own := p.Sub(angle, heading)
+		return p.Apply(expr.Cos, own), p.Apply(expr.Sin, own)
+	}
+	s, c := math.Sincos(p.Value(fixed))
+	pair := []nlp.Term{p.Apply(expr.Cos, free), p.Apply(expr.Sin, free)}
+	return p.Linear(0, []float64{c, s}, pair), p.Linear(0, []float64{sign * s, -sign * c}, pair)
+}
+
 // contact constrains the bodies of a gap to touch now, or to be apart. It reports false if no variable moves them.
 func (s *symbolic) contact(gap *expr.Expr, touching bool, params []nlp.Term) bool {
 	p, bodies := s.program, structure.BodiesOf(gap)

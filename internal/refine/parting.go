@@ -65,9 +65,11 @@ func partingsOf(pieces [2][]geom.Piece, course [2][]geom.Frame, reach float64) (
 			if best.normal, best.gap = swept.Separation(second); best.gap > reach {
 				continue
 			}
-			other := sweptHull(second, seen[1])
-			if normal, gap := other.Separation(first); gap > best.gap+barely {
-				best.host, best.normal, best.gap, mover = 0, normal, gap, other
+			if best.gap <= reach*turningSizes/watchedSizes { // any line will do for a distant piece
+				other := sweptHull(second, seen[1])
+				if normal, gap := other.Separation(first); gap > best.gap+barely {
+					best.host, best.normal, best.gap, mover = 0, normal, gap, other
+				}
 			}
 			best.survey(mover, seen[1-best.host])
 			partings = append(partings, best)
@@ -162,8 +164,8 @@ func (p *program) part(line parting, poses [2][]pose, margin float64) {
 		base := poses[host][i]
 		outward := p.Add(angle, base.heading)
 		origin := p.Sub(p.along(outward, p.Sub(at.x, base.x), p.Sub(at.y, base.y)), level)
-		own := p.Sub(outward, at.heading)
-		terms := []nlp.Term{origin, p.Apply(expr.Cos, own), p.Apply(expr.Sin, own)}
+		cos, sin := p.direction(outward, at.heading)
+		terms := []nlp.Term{origin, cos, sin}
 		for j, corner := range line.facing[other] {
 			heights[j] = append(heights[j], p.Linear(-margin, []float64{1, corner.X, corner.Y}, terms))
 		}
