@@ -2,7 +2,7 @@ package manoeuvre
 
 import (
 	"container/heap"
-	"fmt"
+	"encoding/binary"
 	"math"
 	"slices"
 
@@ -45,7 +45,7 @@ func (p *Planner) Clear(greed float64, allowance work.Amount, found func([]*skel
 		if n.cost >= best || !c.arrives(n) {
 			continue
 		}
-		key := fmt.Sprint(n.state.Facts, c.whereabouts(n.state))
+		key := c.keyOf(n.state)
 		if cost, seen := least[key]; seen && cost <= n.cost && !n.op.IsGoal() {
 			continue
 		}
@@ -89,19 +89,24 @@ func (p *Planner) newClearing() *clearing {
 	return c
 }
 
-// whereabouts lists the values that the search changes: the places of the points, and the discrete fluents.
-func (c *clearing) whereabouts(s task.State) (changed []uint64) {
+// keyOf holds the facts and the values that the search changes: the places of the points, and the discrete fluents.
+func (c *clearing) keyOf(s task.State) string {
+	var key []byte
+	for _, word := range s.Facts {
+		key = binary.AppendUvarint(key, word)
+	}
 	for f, value := range s.Values {
 		if bits := math.Float64bits(value); bits != math.Float64bits(c.catalog.Start.Values[f]) {
-			changed = append(changed, uint64(f), bits)
+			key = binary.LittleEndian.AppendUint64(binary.AppendVarint(key, int64(f)), bits)
 		}
 	}
-	return changed
+	return string(key)
 }
 
 // after returns the node after a chore, as if no barrier were in its way, and the estimate of the rest.
 func (c *clearing) after(n *node, at int) (next *node, ahead float64) {
 	k := &c.chores[at]
+	c.meter.Charge(workPerNode)
 	next = &node{parent: n, op: k.op, landmark: at, state: n.state.Clone(), cost: n.cost + k.cost}
 	if k.steered {
 		next.cost += c.lengthCost * c.openWay(k.visit, n.state).length

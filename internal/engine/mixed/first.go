@@ -72,7 +72,8 @@ func (p *planner) findFirst() {
 	w.yield = o.yield
 	defer o.end()
 	for !p.best.found() && w.meter.Spent() < o.until && (p.builds.tried == 0 || w.goesOn()) {
-		if m := w.steering(); m != nil && (p.builds.tried > 0 || m.HasPlace()) && o.steered <= manoeuvreShare*o.built+openingManoeuvres {
+		isTurn := o.steered <= manoeuvreShare*o.built+openingManoeuvres && o.options.Left(o.spent()) > 0
+		if m := w.steering(); m != nil && (p.builds.tried > 0 || m.HasPlace()) && isTurn {
 			before := w.meter.Spent()
 			p.manoeuvre()
 			o.steered += w.meter.Spent() - before
