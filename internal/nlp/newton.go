@@ -64,7 +64,7 @@ const (
 	coldBarrier = 1e-2
 	warmBarrier = 3e-4
 	// redrawnBarrier is that of a trajectory which a shot or a solve has just left.
-	redrawnBarrier = 3e-5
+	redrawnBarrier = 1e-5
 	// mostInset caps, as a share of its range, how far a variable starts inside a bound. It is under
 	// a half, so that the two insets never cross.
 	mostInset = 0.25

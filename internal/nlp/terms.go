@@ -36,17 +36,7 @@ func (p *Problem) Linear(offset float64, weights []float64, terms []Term) Term {
 		if short := p.nodes[t].short; short != 0 {
 			t = short
 		}
-		switch n := &p.nodes[t]; {
-		case n.op == expr.Const:
-			offset += weights[i] * n.value
-		case n.op == expr.Linear && n.args.count() <= maxFlat:
-			offset += weights[i] * n.offset
-			for _, arg := range p.argsOf(n) {
-				p.merge(arg.term, weights[i]*arg.weight)
-			}
-		default:
-			p.merge(t, weights[i])
-		}
+		offset += p.flatten(t, weights[i])
 	}
 	p.merged = slices.DeleteFunc(p.merged, func(l link) bool { return l.weight == 0 })
 	switch {
@@ -61,6 +51,22 @@ func (p *Problem) Linear(offset float64, weights []float64, terms []Term) Term {
 		sum.size = max(sum.size, math.Abs(arg.weight)*p.nodes[arg.term].size)
 	}
 	return p.attach(sum, p.merged)
+}
+
+// flatten merges the parts of a weighted term that vary, and returns the rest.
+func (p *Problem) flatten(t Term, weight float64) (offset float64) {
+	switch n := &p.nodes[t]; {
+	case n.op == expr.Const:
+		return weight * n.value
+	case n.op == expr.Linear && n.args.count() <= maxFlat:
+		for _, arg := range p.argsOf(n) {
+			p.merge(arg.term, weight*arg.weight)
+		}
+		return weight * n.offset
+	default:
+		p.merge(t, weight)
+		return 0
+	}
 }
 
 // cancellation is the share of a weight that rounding may leave when like terms cancel.
@@ -84,15 +90,19 @@ func (p *Problem) attach(n node, args []link) Term {
 	n.args.from = int32(len(p.links))
 	p.links = append(p.links, args...)
 	n.args.to = int32(len(p.links))
+	if first := &p.nodes[args[0].term]; len(args) == 1 || len(args) == 2 && args[0].term == args[1].term {
+		if n.wide = first.wide || n.op == expr.Linear && first.support.count() > maxSupport; !n.wide {
+			n.support = first.support
+		}
+		return p.push(n)
+	}
 	p.union = p.union[:0]
 	for _, arg := range args {
 		n.wide = n.wide || p.nodes[arg.term].wide
 		p.union = append(p.union, p.supportOf(&p.nodes[arg.term])...)
 	}
-	if len(args) > 1 {
-		slices.Sort(p.union)
-		p.union = slices.Compact(p.union)
-	}
+	slices.Sort(p.union)
+	p.union = slices.Compact(p.union)
 	n.wide = n.wide || n.op == expr.Linear && len(p.union) > maxSupport
 	if !n.wide {
 		n.support.from = int32(len(p.supports))
@@ -283,8 +293,9 @@ func (p *Problem) liftAt(t Term, start float64, within expr.Interval, scale floa
 	stand := p.Variable(start, within.Low, within.High, scale)
 	lifted := &p.variables[len(p.variables)-1]
 	lifted.after, lifted.isLifted = after, true
-	gap := node{op: expr.Linear, size: scale}
-	equation := p.attach(gap, []link{{stand, 1}, {t, -1}})
+	p.merged = p.merged[:0]
+	gap := node{op: expr.Linear, size: scale, offset: p.flatten(stand, 1) + p.flatten(t, -1)}
+	equation := p.attach(gap, p.merged)
 	p.constraints = append(p.constraints, constraint{term: equation, equality: true, defining: true})
 	return stand
 }

@@ -21,6 +21,8 @@ const (
 
 	// chainWeight is the cost's in an anchored trajectory, for the reason of shotWeight.
 	chainWeight = 0.15
+	// Its rounds are dear, and end at a gain of chainGain. The best is refined again without its anchors.
+	chainGain = 1e-3
 
 	workPerTranscription = 300
 )
@@ -33,8 +35,9 @@ func (r *Refiner) descend(l *layout, care Care, settings nlp.Settings) Result {
 	// Only a problem that is not convex has a reason to stay near its start.
 	unsolved := slices.ContainsFunc(l.Guess, func(s skeleton.Start) bool { return !s.Solved })
 	settings.Warm = !settings.HasCutoff && l.Stops.Steers() && !unsolved
+	leastGain := stallFactor * settings.Accuracy
 	if t.strides != nil {
-		settings.Chained, settings.Weight = true, chainWeight
+		settings.Chained, settings.Weight, leastGain = true, chainWeight, chainGain
 	}
 	failedAt, drift := l.Len()-1, backOff{program: t.program, refused: math.NaN()}
 	defer drift.end()
@@ -84,7 +87,7 @@ func (r *Refiner) descend(l *layout, care Care, settings nlp.Settings) Result {
 		if !unhindered && !l.hasRelaxedCounts() {
 			failedAt = r.keepBetter(l, &best)
 		}
-		gained := !(previous-best.Cost <= stallFactor*settings.Accuracy*max(math.Abs(best.Cost), leastCost))
+		gained := !(previous-best.Cost <= leastGain*max(math.Abs(best.Cost), leastCost))
 		stalled := !gained && (unhindered || round > settlingRounds)
 		if best.Found() && (stalled || care < Rough) || !rerouted && !provisional && !backsOff && !l.hasRelaxedCounts() {
 			break
