@@ -20,7 +20,7 @@ func TestPageInABrowser(t *testing.T) {
 	for name, test := range map[string]func(browser){
 		"summary and charts": testSummary, "keys and playback": testPlayback, "map": testMap, "phone": testPhone,
 		"invalid plan": testInvalid, "no geometry": testNoGeometry, "names stay text": testNames,
-		"odd plans": testOddPlans, "large plan": testLarge,
+		"odd plans": testOddPlans, "large plan": testLarge, "Gantt chart": testGantt,
 	} {
 		t.Run(name, func(t *testing.T) { test(browser{t, shared.ctx}) })
 	}
@@ -207,4 +207,13 @@ func BenchmarkFrames(b *testing.B) {
 		})()`, frames))
 	}
 	b.ReportMetric(float64(b.N*frames)/b.Elapsed().Seconds(), "frames/s")
+}
+
+func testGantt(b browser) {
+	b.open(pageOf(b, ferryDomain, ferryProblem, ferryPlan))
+	b.expectText("#lane-names", "<b>u dock processes events timed literals")
+	b.click("#bars")
+	b.expectText("#now", "time 5")
+	b.open(pageOf(b, ferryDomain, ferryProblem, "; End: 4"))
+	b.expectText("header", "Duration 4")
 }

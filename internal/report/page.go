@@ -38,6 +38,8 @@ type (
 		Replayed int          `json:"replayed"`
 		Times    numbers      `json:"times,omitempty"`
 		Movers   []int        `json:"movers,omitempty"`
+		Starts   numbers      `json:"starts,omitempty"`
+		Lanes    []laneData   `json:"lanes"`
 		Roles    []roleStyle  `json:"roles"`
 		Colours  []string     `json:"colours"`
 		Regions  []regionData `json:"regions"`
@@ -87,7 +89,7 @@ func (p *Page) data() pageData {
 		Routes:  make([]routeData, len(p.Scene.Routes)),
 		Bodies:  make([]bodyData, len(p.Scene.Bodies)),
 		Marks:   make([]markData, len(p.Scene.Marks)),
-		Charts:  charts(line, p.Trace), Times: line.times,
+		Charts:  charts(line, p.Trace), Times: line.times, Lanes: p.Scene.Schedule.data(line),
 	}
 	if failure := p.Verdict.Failure; failure != nil {
 		data.Failure, data.Replayed = &failureData{Step: line.rank[failure.Step], Reason: reasonWithTime(failure)}, min(failure.Step, len(p.Steps))
@@ -97,10 +99,12 @@ func (p *Page) data() pageData {
 	}
 	for i, step := range line.order {
 		call := p.Steps[step-1].Call()
-		data.Steps[i] = call[1 : len(call)-1]
+		if data.Steps[i] = call[1 : len(call)-1]; p.Steps[step-1].OnlyWaits() {
+			data.Steps[i] = "wait"
+		}
 	}
 	for i, start := range p.Trace.Starts {
-		data.Movers, data.Replayed = append(data.Movers, start.Point), i+1
+		data.Movers, data.Starts, data.Replayed = append(data.Movers, start.Point), append(data.Starts, start.Time), i+1
 	}
 	for i, region := range p.Scene.Regions {
 		data.Regions[i] = region.data()

@@ -19,6 +19,7 @@ type Scene struct {
 	Routes         []Route
 	Bodies         []Body
 	Marks          []Mark
+	Schedule       Schedule
 }
 
 // Region is an object with a shape.
@@ -81,6 +82,7 @@ func NewScene(model *pddl.Model, steps []plan.Step, verdict validate.Verdict, tr
 	}
 	scene.follow(steps, trace)
 	scene.followBodies(trace)
+	scene.Schedule = newSchedule(steps, trace, scene.Routes)
 	if failure := verdict.Failure; failure != nil {
 		scene.markFailure(failure)
 	} else {
@@ -95,6 +97,8 @@ func caption(steps int, verdict validate.Verdict) string {
 		return fmt.Sprintf("1 step, cost %.7g", verdict.Cost)
 	case failure == nil:
 		return fmt.Sprintf("%d steps, cost %.7g", steps, verdict.Cost)
+	case failure.Step == 0 && failure.Time != nil && *failure.Time > 0:
+		return "Invalid " + reasonWithTime(failure)
 	case failure.Step == 0:
 		return "Invalid from the start: " + failure.Reason
 	case failure.Step > steps:
@@ -136,7 +140,7 @@ func (s *Scene) follow(steps []plan.Step, trace *validate.Trace) {
 		moves[start.Step] = start.Point >= 0
 	}
 	for i, frame := range trace.Frames {
-		if !frame.Flows {
+		if !frame.Flows && frame.Literals == "" && (frame.Event == nil || !trace.Timed) {
 			moves[frame.Step], last[frame.Step] = moves[frame.Step] || len(frame.Moves)+len(frame.Posings) > 0, i
 		}
 	}
@@ -173,19 +177,24 @@ func (s *Scene) markAction(number int, step plan.Step, points []validate.Point, 
 			route, bestScore = i, score
 		}
 	}
-	if route < 0 {
+	if route < 0 || step.Action == pddl.SettingName {
 		return
 	}
+	stops := s.Routes[route].Stops
+	s.Marks = append(s.Marks, Mark{ActionMark, stops[len(stops)-1].At, number, briefCall(step, points[route].Objects), route})
+}
+
+// briefCall writes a step with short numbers, and without the objects that its colour or its place already tells.
+func briefCall(step plan.Step, known []string) string {
 	words := []string{step.Action}
 	for _, arg := range step.Args {
 		if value, isNumber := plan.ParseNumber(arg); isNumber && len(arg) > 6 {
 			words = append(words, fmt.Sprintf("%.4g", value))
-		} else if !slices.Contains(points[route].Objects, arg) { // the mark's colour already says so
+		} else if !slices.Contains(known, arg) {
 			words = append(words, arg)
 		}
 	}
-	stops := s.Routes[route].Stops
-	s.Marks = append(s.Marks, Mark{ActionMark, stops[len(stops)-1].At, number, strings.Join(words, " "), route})
+	return strings.Join(words, " ")
 }
 
 // markFailure marks the event to blame, or else the point that the failing condition names, or

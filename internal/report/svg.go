@@ -29,8 +29,13 @@ func WriteSVG(w io.Writer, scene *Scene) error {
 		p.view = newView(content)
 		p.drawMap()
 		height = p.drawLegend()
+	} else if len(scene.Schedule.Lanes) > 0 {
+		height = headerHeight
 	} else {
 		p.text(geom.Point{X: pageMargin, Y: headerHeight + 10}, 13, inkColour, "This task has no regions and no points to draw.")
+	}
+	if len(scene.Schedule.Lanes) > 0 {
+		height = p.drawSchedule(height)
 	}
 	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%.0[2]f" viewBox="0 0 %[1]d %.0[2]f" role="img"`+
 		` font-family="Helvetica, Arial, sans-serif" stroke-linejoin="round" stroke-linecap="round">

@@ -11,6 +11,7 @@ const justAfter = 1e-4
 
 // timeline places a replay among the positions of a page. The steps of a timed plan are listed in
 // the order of their starts, and the nth has the time from its start to the next, however long it runs.
+// The first also has the time before its start, in which processes may run.
 type timeline struct {
 	// order lists the steps by their numbers in the plan, and rank is its inverse, with an entry
 	// each for the initial state and the goal.
@@ -42,6 +43,7 @@ func newTimeline(steps int, trace *validate.Trace) *timeline {
 	if t.times == nil {
 		t.placeInSequence(trace.Frames)
 	} else {
+		t.times[0] = 0
 		t.times = append(t.times, min(trace.End, math.MaxFloat64/2))
 		t.placeInTime(trace.Frames)
 	}
@@ -63,7 +65,7 @@ func (t *timeline) placeInTime(frames []validate.Frame) {
 	reached := 0.0
 	for _, frame := range frames {
 		to := 0.0
-		if n := frame.Started; n > 0 {
+		if n := max(frame.Started, 1); frame.Started > 0 || frame.Time > 0 {
 			share := justAfter
 			if length := t.times[n] - t.times[n-1]; length > 0 {
 				share = min(max(share, (frame.Time-t.times[n-1])/length), 1)

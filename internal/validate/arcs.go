@@ -2,6 +2,7 @@ package validate
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mxplan/mxplan/internal/geom"
 )
@@ -72,6 +73,7 @@ func (r *recorder) noteStretch(s stretch, moment float64) {
 		return
 	}
 	replay, inner := r.replay, r.inner
+	r.noteSpells(s.from, s.timeAt(moment))
 	keys := make([]string, 0, len(replay.before))
 	for _, c := range replay.rates { // for an order that repeats
 		if _, moved := replay.before[c.key]; moved {
@@ -124,6 +126,9 @@ func (r *recorder) notePlaces() {
 // piecesFor returns how many chords show the curves up to a moment. A chord's error goes with the square of its length.
 func (r *recorder) piecesFor(moment float64) int {
 	pieces := 1.0
+	if len(r.replay.bends) == 0 && r.showsCurve() {
+		return mostPieces
+	}
 	for key, b := range r.replay.bends {
 		values := r.replay.pathOf(key).enclose(interval{0, moment}).value
 		if earlier, seen := r.ranges[key]; seen {
@@ -134,4 +139,10 @@ func (r *recorder) piecesFor(moment float64) int {
 		}
 	}
 	return int(math.Ceil(min(pieces, mostPieces)))
+}
+
+// showsCurve reports whether the place of a point, or the pose of a body, is an expression that does not move steadily.
+func (r *recorder) showsCurve() bool {
+	return slices.ContainsFunc(r.replay.points, func(p trackedPoint) bool { return p.scope.isCurved(p.inside) }) ||
+		slices.ContainsFunc(r.bodies, trackedBody.isCurved)
 }

@@ -26,6 +26,7 @@ func (r *replay) takeLiterals(h happening) *Failure {
 	failure := r.newScope().apply(h.literals, nil)
 	if failure == nil {
 		r.interference.note(h, r.changes)
+		r.recorder.noteLiterals(h)
 		r.observe(nil)
 		failure = r.settle()
 	}

@@ -31,6 +31,10 @@ type trackedBody struct {
 	posed  bool
 }
 
+func (b trackedBody) isCurved() bool {
+	return slices.ContainsFunc(b.placed.Pose(b.side), func(n *pddl.Number) bool { return b.scope.motionOf(n) == curved })
+}
+
 // findBodies returns each distinct ground `placed` that has a shape and reads no real parameter.
 func (r *replay) findBodies() (bodies []trackedBody) {
 	seen := map[string]bool{}
@@ -111,7 +115,7 @@ func (r *recorder) notePoses() {
 		now, posed := b.scope.body(b.placed, b.side)
 		if posed && (!b.posed || now.Pose != b.pose) {
 			var poses []geom.Pose
-			isCurved := slices.ContainsFunc(b.placed.Pose(b.side), func(n *pddl.Number) bool { return b.scope.motionOf(n) == curved })
+			isCurved := b.isCurved()
 			for sample := 1; b.posed && isCurved && sample < curveSamples; sample++ {
 				if between, ok := b.scope.at(float64(sample)/curveSamples).body(b.placed, b.side); ok {
 					poses = append(poses, between.Pose)

@@ -64,7 +64,7 @@ func (v *Validator) newReplay(trace *Trace) *replay {
 	}
 	r.integrator = integrator{replay: r, index: map[string]int{}, stride: math.Inf(1)}
 	if trace != nil || v.model.Metric == nil {
-		r.points = r.findPoints()
+		r.points = r.withPoints(nil, false)
 	}
 	if trace != nil {
 		r.recorder = newRecorder(r, trace)

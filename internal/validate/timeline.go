@@ -117,7 +117,9 @@ func newInstant(happenings []happening) instant {
 // followTimeline replays a plan of a timed task: instants, and the flow of time between them.
 func (r *replay) followTimeline(steps []plan.Step) *Failure {
 	instants, end := r.schedule(steps)
-	r.horizon = end
+	if r.horizon = end; len(steps) == 1 && steps[0].OnlyWaits() {
+		r.recorder.noteStart(&activity{number: 1}) // so that a trace has a step to hold its time
+	}
 	for _, now := range instants {
 		for _, h := range now.happenings {
 			if h.phase == atEnd {

@@ -10,7 +10,7 @@ import (
 // Trace is the course of a plan, for pictures and charts.
 type Trace struct {
 	// Points lists each point that some `inside` reads and that depends on the state alone, and then
-	// the origins of the bodies that two fluents place.
+	// those of the regions of PDDL-S and the origins of the bodies that two fluents place.
 	Points []Point
 	Bodies []Body
 	// Fluents lists the fluents that change, in the order in which they first do.
@@ -20,15 +20,25 @@ type Trace struct {
 	Frames []Frame
 	// Starts lists the steps of a timed task that were reached, in the order of their starts.
 	Starts []Start
-	// End is `total-time` where the replay stopped.
-	End float64
+	// Spells lists the times in which a process is active, in the order of their beginnings.
+	Spells []Spell
+	// End is `total-time` where the replay stopped, which is a time if the task is Timed.
+	End   float64
+	Timed bool
+}
+
+// Spell is an unbroken time in which a process is active.
+type Spell struct {
+	Process     string
+	From, Until float64
 }
 
 // Start is the start of a step of a timed task.
 type Start struct {
 	// Step counts from 1.
 	Step int
-	Time float64
+	// Until is when it is to end.
+	Time, Until float64
 	// Point is an entry of Trace.Points that the step's continuous effects move, or -1.
 	Point int
 }
@@ -58,6 +68,8 @@ type Frame struct {
 	Flows bool
 	// Event is nil unless the effects are an event's.
 	Event *Firing
+	// Literals has the text of the timed literals, if the effects are theirs.
+	Literals string
 	// Moves holds the points that moved or got their first place.
 	Moves   []Move
 	Posings []Posing
@@ -87,19 +99,25 @@ type trackedPoint struct {
 	free bool
 }
 
-// findPoints returns each distinct ground point that the model's `inside` conditions name, but for
-// those that read a real parameter, which have no place between steps.
-func (r *replay) findPoints() (points []trackedPoint) {
+// withPoints adds each distinct ground point that the model's `inside` conditions name or, with outlines, that the
+// regions of PDDL-S do. It leaves out those that read a real parameter, which have no place between steps.
+func (r *replay) withPoints(points []trackedPoint, outlines bool) []trackedPoint {
 	seen := map[string]bool{}
+	for _, point := range points {
+		seen[point.scope.pointText(point.inside, r.model.ExpandedText)] = true
+	}
 	s := r.newScope()
 	for f := range pddl.Within[*pddl.Formula](r.model) {
-		if f.Kind != pddl.Inside || readsParameter(f) {
+		if outlines {
+			f = f.Outline
+		}
+		if f == nil || f.Kind != pddl.Inside || readsParameter(f) {
 			continue
 		}
 		s.eachPoint(f, func() {
 			if key := s.pointText(f, r.model.ExpandedText); !seen[key] { // a point under two names is one
 				seen[key] = true
-				points = append(points, trackedPoint{name: s.pointText(f, r.model.NumberText), inside: f, scope: s.at(1)})
+				points = append(points, trackedPoint{name: s.pointText(f, r.model.NumberText), inside: f, scope: s.at(1), free: outlines})
 			}
 		})
 	}
@@ -149,13 +167,15 @@ type recorder struct {
 	noted   map[string]bool
 	// inner is set if the stretch under way ends only because a step of the integrator does.
 	inner bool
+	// spells indexes the latest spell of each process.
+	spells map[*process]int
 	// ranges holds the values that each fluent has had on curves.
 	ranges map[string]interval
 }
 
 func newRecorder(r *replay, trace *Trace) *recorder {
 	points, bodies := map[string]int{}, r.findBodies()
-	r.points = r.withOrigins(r.points, bodies)
+	r.points = r.withOrigins(r.withPoints(r.points, true), bodies)
 	for i, point := range r.points {
 		var objects []string
 		for input := range fluentsIn(point.inside) {
@@ -170,7 +190,7 @@ func newRecorder(r *replay, trace *Trace) *recorder {
 	}
 	made := &recorder{
 		replay: r, trace: trace, fluents: map[string]int{}, points: points, starts: map[int]int{}, bodies: bodies,
-		ranges: map[string]interval{}, noted: map[string]bool{},
+		ranges: map[string]interval{}, noted: map[string]bool{}, spells: map[*process]int{},
 	}
 	made.listBodies()
 	return made
@@ -179,7 +199,31 @@ func newRecorder(r *replay, trace *Trace) *recorder {
 func (r *recorder) noteStart(a *activity) {
 	if r != nil {
 		r.starts[a.number] = len(r.trace.Starts)
-		r.trace.Starts = append(r.trace.Starts, Start{Step: a.number, Time: r.replay.clock, Point: -1})
+		start := Start{Step: a.number, Time: r.replay.clock, Until: r.replay.clock, Point: -1}
+		if a.action != nil && a.action.Durative {
+			start.Until += max(a.Duration, 0)
+		}
+		r.trace.Starts = append(r.trace.Starts, start)
+	}
+}
+
+func (r *recorder) noteLiterals(h happening) {
+	if r != nil {
+		r.frame.Literals = r.replay.literalsText(h)
+	}
+}
+
+// noteSpells extends the spells of the active processes from one time to another.
+func (r *recorder) noteSpells(from, until float64) {
+	for _, c := range r.replay.rates {
+		if c.process == nil {
+			continue
+		}
+		if i, seen := r.spells[c.process]; seen && r.trace.Spells[i].Until >= from {
+			r.trace.Spells[i].Until = until
+		} else if from < until {
+			r.spells[c.process], r.trace.Spells = len(r.trace.Spells), append(r.trace.Spells, Spell{c.process.name, from, until})
+		}
 	}
 }
 

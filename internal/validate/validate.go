@@ -102,7 +102,7 @@ func (v *Validator) Warnings(steps []plan.Step) []Warning {
 
 // Trace replays a plan and records its course, up to the failure if there is one.
 func (v *Validator) Trace(steps []plan.Step) (Verdict, *Trace) {
-	trace := &Trace{}
+	trace := &Trace{Timed: v.timed}
 	r := v.newReplay(trace)
 	verdict := r.run(steps)
 	trace.End = r.clock

@@ -68,11 +68,14 @@ export class Course {
   }
 
   /**
-   * Returns the second of playback at which each whole position is reached. Time, or else distance,
-   * passes evenly, but for a short stay at every step.
+   * Returns the second of playback at which each whole position is reached. Time passes evenly, so that
+   * vehicles keep their speeds. Without it distance does, but for a short stay at every step.
    */
   pace() {
-    const [seconds, stayShare] = [Math.min(1 + this.end * 0.7, 15 + Math.sqrt(this.end)), 0.2];
+    const [seconds, stayShare] = [
+      Math.min((this.isTimed ? 4 : 1) + this.end * 0.7, 15 + Math.sqrt(this.end)),
+      this.isTimed ? 1e-6 : 0.2,
+    ];
     const whole = this.isTimed ? this.clock[this.end] : this.distance;
     const pace = [0];
     for (let step = 1; step <= this.end; step++) {

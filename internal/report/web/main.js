@@ -2,6 +2,7 @@
 import { showFluents, showSearch } from "#charts";
 import { Course } from "#course";
 import { byId } from "#dom";
+import { Gantt } from "#gantt";
 import { showLegend } from "#legend";
 import { MapPanel } from "#map";
 import { showPlayer } from "#player";
@@ -22,6 +23,7 @@ showSummary(course);
 showPlayer(course, playhead);
 showFluents(course, playhead);
 showSearch(report);
+if (course.isTimed && report.lanes.length > 0) new Gantt(course, playhead);
 if (hasMap) showLegend(course);
 const map = hasMap ? new MapPanel(course, playhead) : null;
 new StepList(course, playhead);

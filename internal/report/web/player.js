@@ -32,8 +32,9 @@ export function showPlayer(course, playhead) {
   });
 
   playhead.watch(() => {
-    const { step, position, isPlaying } = playhead;
+    const { position, isPlaying } = playhead;
     const clock = course.clockAt(position);
+    const step = playhead.step === 1 && clock < (course.report.starts?.[0] ?? 0) ? 0 : playhead.step;
     const stepText = step === 0 ? "Start" : `Step ${numberText(step)} of ${numberText(steps.length)}`;
     when.textContent = course.isTimed ? `${stepText} · time ${numberText(clock, 4)}` : stepText;
     call.textContent = step === 0 ? "" : `(${steps[step - 1]})`;

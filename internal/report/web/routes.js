@@ -55,7 +55,7 @@ export function paintArrows(pen, view, { x, y }, colour) {
     since += length;
     // Off the middle, so that the arrows of a way out and back do not meet.
     const place = { x: x[i - 1] + 0.6 * right, y: y[i - 1] + 0.6 * up };
-    if (since < spacing || length < shortest || !view.shows(place)) continue;
+    if (since < spacing || (length < shortest && since < 2 * spacing) || length === 0 || !view.shows(place)) continue;
     arrowSign(pen, view.onPage(place), Math.atan2(-up, right), colour);
     since = 0;
   }

@@ -93,7 +93,7 @@ export class StepList {
     const tag = this.#tag(step);
     if (tag) row.append(element("span", "tag", tag));
     if (course.isTimed && step > 0 && step <= course.end) {
-      row.append(element("span", "when", `at ${numberText(course.clock[step - 1], 4)}`));
+      row.append(element("span", "when", `at ${numberText(course.report.starts?.[step - 1] ?? null, 4)}`));
     }
     Object.assign(row, {
       id: `step-${step}`,

@@ -36,9 +36,9 @@ function* figures(course) {
  * @param {Report} report
  * @param {Failure} failure
  */
-function showFailure({ steps }, { step, reason, cause }) {
+function showFailure({ steps, times }, { step, reason, cause }) {
   /** @param {number} number */
-  const when = (number) => (number === 0 ? "in the initial state" : `in step ${number}`);
+  const when = (number) => (number === 0 ? (times ? "before any step" : "in the initial state") : `in step ${number}`);
   byId("failure").hidden = false;
   let title = `The plan fails ${step > steps.length ? "at its end" : when(step)}`;
   if (steps[step - 1]) title += `, (${steps[step - 1]})`;

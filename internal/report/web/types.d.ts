@@ -1,4 +1,4 @@
-// The page's data, as page.go, tracks.go and bodies.go write it. A position counts steps: step n runs
+// The page's data, as page.go, tracks.go, bodies.go and gantt.go write it. A position counts steps: step n runs
 // from n-1 to n. A track is a rising list of positions, `at`, with values that straight lines join.
 
 export interface Report {
@@ -12,10 +12,14 @@ export interface Report {
   steps: string[];
   /** The number of steps up to and including any that fails. */
   replayed: number;
-  /** In a timed plan, whose steps are in the order of their starts: each start, and then the end. */
+  /** In a timed plan, whose steps are in the order of their starts: 0, each later start, and then the end. */
   times?: number[];
   /** In a timed plan, the route that each step moves as time passes, or -1. */
   movers?: number[];
+  /** In a timed plan, the time at which each step starts. */
+  starts?: number[];
+  /** The Gantt chart, which is empty unless time passes. */
+  lanes: Lane[];
   roles: Role[];
   /** The routes' colours, to be used in turn. */
   colours: string[];
@@ -35,6 +39,24 @@ export interface Failure {
   step: number;
   reason: string;
   cause: { step: number; event: string } | null;
+}
+
+/** The steps of one vehicle or object, or else the processes, the events or the timed literals. */
+export interface Lane {
+  name: string;
+  colour: string;
+  rows: number;
+  bars: Bar[];
+}
+
+export interface Bar {
+  /** Times, not positions. */
+  from: number;
+  to: number;
+  row: number;
+  /** 0 for what is no step. */
+  step: number;
+  text: string;
 }
 
 export interface Role {
