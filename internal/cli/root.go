@@ -22,6 +22,12 @@ func Main() (code int) {
 	// A closed pipe then fails a write, rather than killing the process while it replaces a file.
 	signal.Ignore(syscall.SIGPIPE)
 	root := newRootCommand()
+	if isPOPF(os.Args[0]) {
+		root = newPOPFCommand()
+	}
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetOut(os.Stdout)
+	root.SetFlagErrorFunc(flagError)
 	defer func() {
 		if cause := recover(); cause != nil {
 			code = reportError(root, fmt.Errorf("%w: %v\n%s", mxplan.ErrInternal, cause, debug.Stack()))
@@ -47,12 +53,8 @@ Exit codes:
   70  an internal error, which is always a bug`,
 		Example: `  mxplan example survey
   mxplan solve survey/domain.pddl survey/problem.pddl --plot survey.svg`,
-		Version:       versionText(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Version: versionText(),
 	}
-	root.SetOut(os.Stdout)
-	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(newSolveCommand(), newValidateCommand(), newCheckCommand(), newExampleCommand())
 	root.AddCommand(newGenerateCommand(), newConvertCommand(), newDiscretizeCommand(), newLiftCommand(), newBenchCommand())
 	root.AddCommand(newMissionCommand())

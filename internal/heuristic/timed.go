@@ -126,6 +126,30 @@ func (t *Timed) Reach(s task.State, target Target) (price, end float64, ok bool)
 	return price, end, true
 }
 
+// FactOf returns the fact of a subgoal, if it is a literal.
+func (t *Timed) FactOf(subgoal int32) (f task.Fact, isLiteral bool) {
+	s := &t.subgoals[subgoal]
+	return task.Fact(s.index), s.kind == factTrue || s.kind == factFalse
+}
+
+// Blocked returns the subgoals of a target that cannot be reached from s without using up one of the facts to be kept.
+func (t *Timed) Blocked(s task.State, kept, target Target) (blocked Target) {
+	defer func() { t.banned = t.banned[:0] }()
+	for _, id := range kept {
+		if f, _ := t.FactOf(id); t.subgoals[id].kind == factTrue {
+			for _, op := range t.subgoals[id].consumers {
+				if e := t.operators[op].effect; e != nil && slices.Contains(e.Delete, f) {
+					t.banned = append(t.banned, op)
+				}
+			}
+		}
+	}
+	if t.view.look(t.graph, s); t.explore(target) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(target), func(id int32) bool { return t.marks[id].cost < unreached })
+}
+
 // SoonestFirst has Follow prefer the parts of the last relaxed plan that rank first, rather than go goal by goal.
 func (t *Timed) SoonestFirst() {
 	slices.SortStableFunc(t.plan, func(a, b planned) int { return cmp.Compare(t.marks[a.subgoal].cost, t.marks[b.subgoal].cost) })
@@ -134,6 +158,9 @@ func (t *Timed) SoonestFirst() {
 func (t *Timed) explore(target Target) bool {
 	copy(t.progress, t.idle)
 	clear(t.ready)
+	for _, op := range t.banned {
+		t.progress[op].waiting = math.MaxInt32
+	}
 	t.meter.Charge(len(t.subgoals) + len(t.operators)/12)
 	t.open = t.open[:0]
 	for id := range t.subgoals {

@@ -47,14 +47,16 @@ type seeker struct {
 	// restarts counts them, or is -1 for a search that goes on to its end.
 	restarts int
 	attempt  work.Budget
+	// agenda, unless nil, has the restarts meet the goals one at a time.
+	agenda *agenda
 	// annealer, once a lenient seeker has a plan that is late, works to bring that on time.
 	annealer *annealer
 	// late is the least late of those plans.
 	late solution
 	// share scales the work that it gets, from the time that it joins.
-	share   float64
-	joined  work.Amount
-	retired bool
+	share             float64
+	joined            work.Amount
+	launched, retired bool
 }
 
 func (s *seeker) standing() float64 { return float64(s.joined) + float64(s.meter.Spent())/s.share }
@@ -84,6 +86,11 @@ func (p *planner) findFirst(s *space) {
 		return
 	}
 	r.join(s, -1, 1)
+	if len(r.task.Goal.True) > 1 {
+		r.join(s, 0, 1)
+		last := r.seekers[len(r.seekers)-1]
+		last.agenda = &agenda{search: last.search, before: map[int32][]int32{}}
+	}
 	if p.rules.Windows != nil {
 		r.join(s, 0, 2)
 		r.seekers[len(r.seekers)-1].network.Lenient = true
@@ -193,10 +200,14 @@ func (r *race) turn(s *seeker) {
 		}
 		return
 	}
-	if len(s.nodes) == 0 || s.restarts >= 0 && !s.attempt.Lasts() {
+	if !s.launched || s.restarts >= 0 && !s.attempt.Lasts() {
 		s.restart()
 	}
-	switch s.advance(budget) {
+	advance := s.advance
+	if s.agenda != nil {
+		advance = s.agenda.advance
+	}
+	switch advance(budget) {
 	case found:
 		if s.network.Lateness() > 0 {
 			s.annealer = newAnnealer(s.search)
@@ -233,12 +244,17 @@ func (s *seeker) restart() {
 		return
 	}
 	s.launch(restartAttacks[s.restarts%len(restartAttacks)], restartNoise*float32(min(s.restarts, 1)))
-	s.attempt = s.meter.Allow(restartEstimates * s.relaxation.Size() * work.Amount(luby(1+s.restarts/len(restartAttacks))))
+	allowance := restartEstimates * s.relaxation.Size() * work.Amount(luby(1+s.restarts/len(restartAttacks)))
+	if s.attempt = s.meter.Allow(allowance); s.agenda != nil {
+		s.attempt = s.meter.Allow(work.Unlimited / 2)
+		s.agenda.start(s.style, allowance)
+	}
 	s.restarts++
 }
 
 func (s *seeker) launch(a attack, noise float32) {
 	s.rewind(0)
+	s.launched = true
 	e, mean := s.estimator, cmp.Or(mean(s.durations), 1)
 	e.Prices = slices.Repeat([]float32{1}, len(s.operators))
 	s.meter.Charge(200 + len(s.operators)/4)
