@@ -19,7 +19,8 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"mxplan": func() { os.Exit(Main()) }})
+	run := func() { os.Exit(Main()) }
+	testscript.Main(m, map[string]func(){"mxplan": run, "popf": run})
 }
 
 func TestScripts(t *testing.T) {

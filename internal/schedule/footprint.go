@@ -273,10 +273,12 @@ func (f *footprints) written(touches []touch, d *task.Definition, phase int) []t
 				use(true, n.Atom, Read)
 			}
 		case *pddl.Effect:
-			if n.Kind == pddl.Add {
+			switch n.Kind {
+			case pddl.Add:
 				use(false, n.Atom, Add)
-			} else if n.Kind == pddl.Delete {
+			case pddl.Delete:
 				use(false, n.Atom, Delete)
+			default:
 			}
 		}
 	}

@@ -195,7 +195,8 @@ func (n *Network) enter(id, start Point, touches []touch) bool {
 }
 
 func (n *Network) gap(a, b Point, interfere bool) float64 {
-	if (interfere || n.points[a].brief || n.points[b].brief) && !(n.points[a].isLiteral && n.points[b].isLiteral) {
+	p, q := &n.points[a], &n.points[b]
+	if given := p.isLiteral && q.isLiteral; !given && (interfere || p.brief || q.brief) {
 		return n.rules.Separation
 	}
 	return 0

@@ -211,7 +211,7 @@ func (a *annealer) swap(draft []wish) []wish {
 		return nil
 	}
 	object := a.objects(&draft[i])[a.random.IntN(len(a.objects(&draft[i])))]
-	names := func(j int, w *wish) bool { return w.role != means && slices.Contains(a.objects(w), object) }
+	names := func(_ int, w *wish) bool { return w.role != means && slices.Contains(a.objects(w), object) }
 	j := a.pickWhere(draft, names)
 	if j == i {
 		return nil

@@ -37,8 +37,8 @@ const (
 	restartEstimates, restartNoise = 60, 0.6
 	// headStart is the number of estimates that the restarts have to themselves, which solves most tasks.
 	headStart = 150
-	// splitAllWork passes before all durative actions are split, which is seldom needed.
-	splitAllWork = 500 * work.Millisecond
+	// splitAllEstimates pass before all durative actions are split, which is seldom needed.
+	splitAllEstimates = 3000
 )
 
 // seeker is a line of attack that can be run a little at a time.
@@ -139,7 +139,7 @@ func (r *race) isOver() bool {
 // runTo gives the seekers turns until they have done so much work in all.
 func (r *race) runTo(total work.Amount) {
 	for r.spent() < total && !r.isOver() {
-		if !r.split && len(r.seekers) > 1 && (r.spent() > splitAllWork || r.next() == nil) {
+		if !r.split && len(r.seekers) > 1 && (r.spent() > splitAllEstimates*r.seekers[0].relaxation.Size() || r.next() == nil) {
 			r.splitAll()
 		}
 		s := r.next()

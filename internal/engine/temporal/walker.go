@@ -158,6 +158,9 @@ func (w *walker) apply(op *operator, from, to *frame) bool {
 	switch {
 	case op.kind == stepEnd:
 		i := slices.IndexFunc(from.running, func(i int32) bool { return w.frames[i].operator == to.operator-1 })
+		if i < 0 {
+			return false // the condition of an end that is never allowed names no facts
+		}
 		began := &w.frames[from.running[i]]
 		to.start, to.length, to.running = began.start, began.length, slices.Concat(from.running[:i], from.running[i+1:])
 	case len(op.Params) > 0:
