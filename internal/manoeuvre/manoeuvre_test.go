@@ -3,6 +3,7 @@ package manoeuvre
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/mxplan/mxplan/internal/catalog"
@@ -186,5 +187,22 @@ func TestASearchKeepsUnderItsCeiling(t *testing.T) {
 		if found != want || rough.Cost >= ceiling {
 			t.Errorf("under %v it finds a way: %v, at a cost of %v", ceiling, found, rough.Cost)
 		}
+	}
+}
+
+// No run of the survey is long enough to turn the sledge back.
+func TestAPlaceThatMomentumCarriesOneWayIsStillSteered(t *testing.T) {
+	c := catalogtest.New(t, `(:functions (x) (v) (clock) (total-cost)) (:parameters-bound (<= -0.001 ?a 0.001))
+		(:action tick :parameters (?a - number)
+		 :effect (and (increase (x) (v)) (increase (v) ?a) (increase (clock) 1) (increase (total-cost) 1)))`,
+		`(:init (= (x) 0) (= (v) 2) (= (clock) 0)) (:goal (and (<= (abs (- (x) 50)) 1) (>= (clock) 5))) (:metric minimize (total-cost))`)
+	p := newPlanner(t, c)
+	p.survey(c.Start)
+	var names []string
+	for _, a := range p.axes {
+		names = append(names, c.Task.Fluents[a.fluent].Name)
+	}
+	if slices.Sort(names); !slices.Equal(names, []string{"(v)", "(x)"}) {
+		t.Errorf("the axes are %v, want the place and the speed but not the clock", names)
 	}
 }

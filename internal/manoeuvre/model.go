@@ -181,7 +181,7 @@ func (p *Planner) survey(start task.State) {
 		if allowed := p.catalog.Allowed[a.fluent]; !math.IsInf(allowed.High-allowed.Low, 0) {
 			a.spread = allowed.High - allowed.Low
 		}
-		if a.isPlace || a.period > 0 || axes[i].rises && axes[i].falls {
+		if a.isPlace || a.period > 0 || axes[i].rises && axes[i].falls || p.isCarriedToAim(a.fluent, all) {
 			p.axes = append(p.axes, a)
 		}
 	}
@@ -196,6 +196,23 @@ func (p *Planner) survey(start task.State) {
 		// Even where coasting is free, a shorter way is mostly the cheaper.
 		p.lengthCost = stepShare * p.stepCost / p.catalog.Scales.Length
 	}
+}
+
+// isCarriedToAim reports whether another axis drives a fluent, and a landmark needs it elsewhere than at its
+// start. That is no clock, though with enough momentum it goes one way throughout a survey.
+func (p *Planner) isCarriedToAim(fluent int, axes []axis) bool {
+	isDriven := func(u task.Update) bool {
+		return u.Fluent == fluent && slices.ContainsFunc(axes, func(a axis) bool { return a.fluent != fluent && u.Amount.Reads(expr.Fluent, a.fluent) })
+	}
+	drives := func(c control) bool {
+		return slices.ContainsFunc(c.op.Effects, func(e task.Effect) bool { return slices.ContainsFunc(e.Updates, isDriven) })
+	}
+	aims := func(op *skeleton.Operator) bool {
+		return p.controlOf(op) == nil && slices.ContainsFunc(op.Pre.Comparisons, func(c task.Comparison) bool {
+			return c.Expr.Reads(expr.Fluent, fluent) && !c.Holds(p.catalog.Start.Values, op.Params)
+		})
+	}
+	return slices.ContainsFunc(p.controls, drives) && (slices.ContainsFunc(p.catalog.Operators, aims) || slices.ContainsFunc(p.catalog.Goals, aims))
 }
 
 // cheapShare of the steps seen cost less for their length than the heuristic charges.
