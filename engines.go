@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mxplan/mxplan/internal/engine"
+	"github.com/mxplan/mxplan/internal/engine/concurrent"
 	"github.com/mxplan/mxplan/internal/engine/mixed"
 	"github.com/mxplan/mxplan/internal/engine/temporal"
 	"github.com/mxplan/mxplan/internal/task"
@@ -42,8 +43,8 @@ func planByKind(ctx context.Context, t *task.Task, options engine.Options) engin
 	switch {
 	case (overlaps || t.NeedsTimeline) && temporal.IsDiscrete(t):
 		return temporal.Plan(ctx, t, options, mixed.Plan)
-	case overlaps:
-		return temporal.Lifted(mixed.Plan)(ctx, t, options)
+	case overlaps || t.NeedsTimeline:
+		return concurrent.Plan(ctx, t, options, temporal.Lifted(mixed.Plan))
 	default:
 		return mixed.Plan(ctx, t, options)
 	}

@@ -117,7 +117,7 @@ func canKeepClearance(t *task.Task) bool {
 	return slices.ContainsFunc(t.Model.Actions, steers) || !slices.ContainsFunc(slices.Concat(t.Events, t.Forbidden), isSwept)
 }
 
-// offer replays a plan from its printed form, and keeps it if it is valid and the best so far.
+// offer replays a plan from its printed form, reports whether it is valid, and keeps it if it is the best so far.
 func (s *search) offer(steps []task.Step) bool {
 	printed := task.PrintedApart(s.problem.model, steps, s.separation)
 	verdict := s.problem.validator.Check(printed)
@@ -127,7 +127,7 @@ func (s *search) offer(steps []task.Step) bool {
 	}
 	sign := costSign(s.result.Maximize)
 	if s.result.Status == Solved && sign*verdict.Cost >= sign*s.result.Cost {
-		return false
+		return true
 	}
 	s.result.Status, s.result.Plan, s.result.Cost, s.result.Reasons = Solved, publicPlan(printed), verdict.Cost, nil
 	s.reconcileBound()

@@ -37,9 +37,12 @@ type Points struct {
 	byFluent []*Point
 }
 
+// NoPoints returns an empty list for a task of so many fluents.
+func NoPoints(fluents int) *Points { return &Points{byFluent: make([]*Point, fluents)} }
+
 // findPoints pairs the fluents that `inside` or `placed` reads together.
 func findPoints(t *task.Task) *Points {
-	points := &Points{byFluent: make([]*Point, len(t.Fluents))}
+	points := NoPoints(len(t.Fluents))
 	add := func(x, y *expr.Expr) {
 		if x.Op == expr.Fluent && y.Op == expr.Fluent {
 			points.Add(x.Index, y.Index)

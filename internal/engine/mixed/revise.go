@@ -13,7 +13,7 @@ import (
 // those, so each try solves a window round its edit, and the kinds of edit and the sizes of window are
 // drawn by what they have gained for their work.
 type reviser struct {
-	kinds, windows, supplies roulette
+	kinds, windows, supplies work.Roulette
 	// The local edits of this cycle are made within a stretch. If it is confined, it has no others.
 	within   stretchOf
 	confined bool
@@ -63,21 +63,21 @@ func (w *worker) revise(threshold float64) (float64, *skeleton.Flaw) {
 		return w.try(threshold)
 	}
 	if r.kinds == nil {
-		r.kinds, r.windows = make(roulette, w.index.Revisions()+1), make(roulette, len(reaches))
-		r.supplies = make(roulette, maxSupplies+1)
+		r.kinds, r.windows = make(work.Roulette, w.index.Revisions()+1), make(work.Roulette, len(reaches))
+		r.supplies = make(work.Roulette, maxSupplies+1)
 	}
 	for range maxRevisionDraws {
-		began, kind, window := w.meter.Spent(), r.kinds.draw(w.random), r.windows.draw(w.random)
+		began, kind, window := w.meter.Spent(), r.kinds.Draw(w.random), r.windows.Draw(w.random)
 		if r.confined && !w.index.IsLocal(kind) {
 			continue
 		}
-		supplies := r.supplies.draw(w.random)
+		supplies := r.supplies.Draw(w.random)
 		score, flaw, judged := w.reviseBy(kind, reaches[window], supplies, threshold)
 		gained, spent := isClearlyBelow(score, a.score), w.meter.Spent()-began
-		r.kinds.note(kind, gained, spent)
+		r.kinds.Note(kind, gained, spent)
 		if judged {
-			r.windows.note(window, gained, spent)
-			r.supplies.note(supplies, gained, spent)
+			r.windows.Note(window, gained, spent)
+			r.supplies.Note(supplies, gained, spent)
 			r.stale = r.stale || score <= threshold
 			return score, flaw
 		}

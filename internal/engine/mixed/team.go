@@ -2,11 +2,8 @@ package mixed
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"runtime/debug"
 	"slices"
-	"sync"
 
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/work"
@@ -32,7 +29,7 @@ func (t *team) leader() *worker { return t.workers[0] }
 
 // each has every worker do a job, side by side.
 func (t *team) each(job func(i int, w *worker)) {
-	together(len(t.workers), func(i int) { job(i, t.workers[i]) })
+	work.Together(len(t.workers), func(i int) { job(i, t.workers[i]) })
 }
 
 func (t *team) best() candidate {
@@ -82,30 +79,6 @@ func (t tally) note(names []string, better, best bool) {
 		}
 		if best {
 			m.Best++
-		}
-	}
-}
-
-// together runs jobs side by side and waits for them all. A panic in one is raised again on the
-// calling goroutine, where the library can turn it into an error.
-func together(count int, job func(i int)) {
-	var group sync.WaitGroup
-	panics := make([]any, count)
-	for i := 1; i < count; i++ {
-		group.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					panics[i] = fmt.Sprintf("%v\n%s", cause, debug.Stack())
-				}
-			}()
-			job(i)
-		})
-	}
-	job(0)
-	group.Wait()
-	for _, cause := range panics {
-		if cause != nil {
-			panic(cause)
 		}
 	}
 }

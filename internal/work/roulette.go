@@ -1,14 +1,10 @@
-package mixed
+package work
 
-import (
-	"math/rand/v2"
+import "math/rand/v2"
 
-	"github.com/mxplan/mxplan/internal/work"
-)
-
-// roulette draws among some choices by what each has gained for its work, as adaptive
+// Roulette draws among some choices by what each has gained for its work, as adaptive
 // large-neighbourhood search does.
-type roulette []payoff
+type Roulette []payoff
 
 // payoff is what a choice has gained and cost, with the past discounted.
 type payoff struct{ gains, work float64 }
@@ -20,7 +16,8 @@ const (
 	hopedGains = 0.5
 )
 
-func (r roulette) draw(random *rand.Rand) (drawn int) {
+// Draw returns a choice.
+func (r Roulette) Draw(random *rand.Rand) (drawn int) {
 	total := 0.0
 	for choice, p := range r {
 		weight := (p.gains + hopedGains) / (p.work + 1)
@@ -32,7 +29,8 @@ func (r roulette) draw(random *rand.Rand) (drawn int) {
 	return drawn
 }
 
-func (r roulette) note(choice int, gained bool, spent work.Amount) {
+// Note records what came of a choice.
+func (r Roulette) Note(choice int, gained bool, spent Amount) {
 	p := &r[choice]
 	p.gains, p.work = payoffDecay*p.gains, payoffDecay*p.work+float64(spent)
 	if gained {

@@ -1,0 +1,106 @@
+package concurrent
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/engine"
+	"github.com/mxplan/mxplan/internal/timeline"
+	"github.com/mxplan/mxplan/internal/timeline/solve"
+)
+
+const (
+	// mostTried caps the lists that are remembered.
+	mostTried = 1 << 16
+	// The ways that keep movers apart are the best of up to mostAttempts.
+	mostAttempts = 12
+)
+
+// judge has the optimiser price a list. If that is the best so far, it also makes the plan.
+func (w *worker) judge(c candidate, cutoff float64) candidate {
+	c.list = slices.Clone(c.list)
+	c.price, c.cost = w.estimator.Price(c.list), math.Inf(1)
+	signature := w.estimator.Signature()
+	if known, found := w.tried[signature]; found && w.traffic == nil && (known.isFeasible() || known.violation > 0 && w.random.IntN(4) > 0 || known.price.Cost >= cutoff) {
+		c.cost, c.violation = known.cost, known.violation
+		return c
+	}
+	d := w.estimator.Draft()
+	if w.traffic != nil {
+		attempts, found := 1, false
+		if w.plan.Found() {
+			attempts += w.random.IntN(mostAttempts)
+		}
+		if d, found = w.traffic.Resolve(d, attempts); !found {
+			c.violation = 1
+			return c
+		}
+	}
+	r := w.solver.Rough(d, cutoff)
+	if r.Found() && r.Cost < min(w.best.cost, w.plan.Cost) && !w.finish(r) && !w.plan.Found() {
+		r.Cost, r.Violation = math.Inf(1), notableGain
+	}
+	if c.cost, c.violation = r.Cost, r.Violation; r.Found() {
+		w.trust = min(w.trust, (r.Cost-c.price.Cost)/w.scale(c))
+		c.adopt(r.Draft)
+	}
+	if len(w.tried) == mostTried {
+		clear(w.tried)
+	}
+	known := candidate{cost: c.cost, violation: c.violation}
+	known.price.Cost = cutoff
+	w.tried[signature] = known
+	timeline.SortByTime(c.list[:len(c.list)-1])
+	return c
+}
+
+// adopt takes the places of a solution's meetings as its guesses.
+func (c *candidate) adopt(d timeline.Draft) {
+	taken := make([]bool, len(c.list))
+	for _, h := range d.List {
+		for i := range c.list {
+			if own := &c.list[i]; !taken[i] && own.Snap == h.Snap {
+				own.Place, own.Time, taken[i] = h.Place, h.Time, true
+				break
+			}
+		}
+	}
+}
+
+// finish makes a plan of a rough solution, and reports whether there is one.
+func (w *worker) finish(rough solve.Result) bool {
+	plan := w.solver.Exact(rough.Draft, 0)
+	if plan.Cost < w.plan.Cost {
+		w.plan, w.from, w.fresh = plan, rough, true
+	}
+	return plan.Found()
+}
+
+// margins are those with which a plan is solved again, if the validator finds that it misses a condition.
+var margins = []float64{1e-6, 1e-4, 3e-3}
+
+// offer gives the incumbent the worker's plan if that is new, and reports whether it was taken.
+func (w *worker) offer(incumbent *engine.Incumbent) bool {
+	if !w.fresh {
+		return false
+	}
+	w.fresh = false
+	for tries := 0; w.plan.Cost < incumbent.Cost(); tries++ {
+		if incumbent.Offer(w.plan.Steps, w.plan.Cost) {
+			return true
+		}
+		if steps := slices.Clone(w.plan.Steps); len(steps) > 0 && w.model.Task.NeedsTimeline { // the goal may have to be waited for
+			if steps[len(steps)-1].PlanEnd = w.plan.Until; incumbent.Offer(steps, w.plan.Cost) {
+				return true
+			}
+		}
+		if tries == len(margins) {
+			break
+		}
+		w.plan = w.solver.Exact(w.from.Draft, margins[tries])
+	}
+	if w.plan.Cost = incumbent.Cost(); !incumbent.Found() {
+		w.current, w.best = noCandidate(), noCandidate()
+	}
+	return false
+}

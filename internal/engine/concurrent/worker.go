@@ -1,0 +1,257 @@
+package concurrent
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/engine"
+	"github.com/mxplan/mxplan/internal/timeline"
+	"github.com/mxplan/mxplan/internal/timeline/apart"
+	"github.com/mxplan/mxplan/internal/timeline/edit"
+	"github.com/mxplan/mxplan/internal/timeline/estimate"
+	"github.com/mxplan/mxplan/internal/timeline/solve"
+	"github.com/mxplan/mxplan/internal/work"
+)
+
+// worker is the search of one thread.
+type worker struct {
+	ctx    context.Context
+	model  *timeline.Model
+	random *rand.Rand
+	meter  *work.Meter
+
+	editor    *edit.Editor
+	estimator *estimate.Estimator
+	solver    *solve.Solver
+	traffic   *apart.Planner
+
+	// current is the list that the search goes on from.
+	current, best candidate
+	// plan is the best exact solution, and from the rough one behind it. Until it is offered, it is fresh.
+	plan, from solve.Result
+	fresh      bool
+	// timePrice is the cost of a unit of time, by which a miss is priced.
+	timePrice float64
+	// trust is the least by which the optimiser's cost has been above the estimate, as a share of the scale.
+	trust float64
+	// tried holds the costs of the lists that the optimiser has seen, by their signatures.
+	tried  map[uint64]candidate
+	bursts work.Roulette
+	// stale counts the bursts since the current list was the best.
+	stale int
+	moves []engine.Move
+	spare [3][]timeline.Happening
+}
+
+// candidate is a list with its estimate, and what the optimiser made of it.
+type candidate struct {
+	list  []timeline.Happening
+	price estimate.Price
+	// cost is that of a rough solve. If that is infinite, violation says how near it came.
+	cost, violation float64
+}
+
+func (c candidate) isFeasible() bool { return !math.IsInf(c.cost, 1) }
+
+func (c candidate) compare(d candidate) int {
+	return cmp.Or(cmp.Compare(c.cost, d.cost), cmp.Compare(c.price.Miss, d.price.Miss), cmp.Compare(c.violation, d.violation))
+}
+
+func noCandidate() candidate {
+	return candidate{cost: math.Inf(1), violation: math.Inf(1), price: estimate.Price{Miss: math.Inf(1)}}
+}
+
+func newWorker(ctx context.Context, m *timeline.Model, seed uint64, number int) *worker {
+	w := &worker{ctx: ctx, model: m, random: rand.New(rand.NewPCG(seed, uint64(number))), meter: &work.Meter{}}
+	atlas := m.NewAtlas(ctx)
+	w.editor, w.estimator, w.solver = edit.New(m, w.random, w.meter), estimate.New(m, atlas, w.meter), solve.New(ctx, m, w.meter)
+	if len(m.Separations) > 0 {
+		w.traffic = apart.New(ctx, m, atlas, w.random, w.meter)
+	}
+	w.current, w.best, w.plan.Cost, w.trust = noCandidate(), noCandidate(), math.Inf(1), math.Inf(1)
+	w.tried, w.bursts, w.moves = map[uint64]candidate{}, make(work.Roulette, len(bursts)), make([]engine.Move, len(edit.MoveNames()))
+	return w
+}
+
+func (w *worker) learnFrom(other *worker) {
+	if other.best.compare(w.best) < 0 {
+		w.best, w.timePrice = other.best, other.timePrice
+	}
+	if w.trust = min(w.trust, other.trust); !w.current.isFeasible() && w.best.isFeasible() {
+		w.current = w.best
+	}
+	if other.plan.Cost < w.plan.Cost {
+		w.plan, w.from, w.fresh = other.plan, other.from, false
+	}
+}
+
+// run searches with so much work, or until there is a plan to offer.
+func (w *worker) run(length work.Amount, untilFound bool) {
+	for budget := w.meter.Allow(length); budget.Lasts() && w.ctx.Err() == nil && (!untilFound || !w.fresh); {
+		if w.current.isFeasible() {
+			w.improve()
+		} else {
+			w.seek()
+		}
+	}
+}
+
+const (
+	// The first burst has firstEdits for each happening. Each that fails is followed by one that is longer by seekGrowth.
+	firstEdits = 15
+	seekGrowth = 1.3
+	mostSeek   = 2000
+	// After each restartAfter failures, the search builds a list afresh.
+	restartAfter = 6
+	seekHeat     = 0.03
+)
+
+// seek takes a turn at finding a list that can be solved.
+func (w *worker) seek() {
+	if w.current.list == nil || w.stale%restartAfter == restartAfter-1 {
+		if w.begin(w.editor.Build()); w.current.list == nil {
+			w.meter.Charge(len(w.model.Ops))
+			return
+		}
+	}
+	edits := int(float64(len(w.current.list)) * min(firstEdits*math.Pow(seekGrowth, float64(w.stale)), mostSeek))
+	if w.stale++; w.current.price.Miss == 0 && !math.IsInf(w.current.violation, 1) && w.random.IntN(2) == 0 {
+		edits = 1 // the estimate is blind to what is wrong
+	}
+	c := w.anneal(w.current, edits, seekHeat)
+	if c.price.Miss <= forgivenMiss*c.price.Makespan {
+		c = w.judge(c, math.Inf(1))
+	}
+	if c.compare(w.current) <= 0 || w.random.IntN(4) == 0 {
+		w.current = c
+	}
+	if c.compare(w.best) < 0 {
+		w.best = c
+	}
+	if c.isFeasible() {
+		w.stale = 0
+	}
+}
+
+// begin starts afresh from a list, unless that is nil.
+func (w *worker) begin(list []timeline.Happening) {
+	if list != nil {
+		w.current = noCandidate()
+		w.current.list, w.current.price = list, w.estimator.Price(list)
+		w.priceTime(w.current.price)
+	}
+}
+
+// priceTime takes the cost of a unit of time to be that of the first list over its length, less any constant.
+func (w *worker) priceTime(p estimate.Price) {
+	if w.timePrice == 0 {
+		w.timePrice = math.Abs(p.Cost-w.model.Task.Cost.Eval(w.model.Start().Values, nil)) / p.Makespan
+	}
+	if !(w.timePrice > 0 && w.timePrice < math.Inf(1)) {
+		w.timePrice = 1
+	}
+}
+
+// scale is the size of a list's cost, without any constant.
+func (w *worker) scale(c candidate) float64 {
+	return w.timePrice * max(c.price.Makespan, w.model.Separation)
+}
+
+// bursts are the kinds of annealing under the estimate: so many edits for each happening, or just one, from a
+// temperature that is a share of the scale.
+var bursts = []struct{ edits, heat float64 }{{0, 0.01}, {0.2, 0.02}, {3, 0.004}, {20, 0.01}, {150, 0.01}, {400, 0.03}}
+
+const (
+	// forgivenMiss is the share of its makespan by which a list may seem to fail, and still be solved.
+	forgivenMiss = 0.02
+	// heat is the temperature, as a share of the scale, at which the optimiser's costs are compared.
+	heat = 0.004
+	// After so many bursts that end above the best list, the search goes back to that.
+	returnAfter = 150
+	// doubt is the share of the scale by which a list may beat all that its estimate has led to expect.
+	doubt = 0.003
+	// With separations, the same list is tried again with other ways in one turn of retryOdds.
+	retryOdds = 2
+)
+
+// improve runs one burst, and has the optimiser judge its result.
+func (w *worker) improve() {
+	began, kind, scale := w.meter.Spent(), w.bursts.Draw(w.random), w.scale(w.current)
+	c := w.current
+	if w.traffic == nil || w.random.IntN(retryOdds) > 0 && len(c.list) > 1 {
+		c = w.anneal(c, int(bursts[kind].edits*float64(len(c.list)))+1, bursts[kind].heat)
+	}
+	threshold := w.current.cost - heat*scale*math.Log(w.random.Float64())
+	if c.price.Miss <= forgivenMiss*c.price.Makespan && c.price.Cost+(w.trust-doubt)*scale < threshold {
+		c = w.judge(c, threshold)
+	} else {
+		c.cost = math.Inf(1)
+	}
+	gains := c.cost < w.best.cost-notableGain*scale/10
+	w.bursts.Note(kind, gains || c.cost < w.current.cost-notableGain*scale && w.random.IntN(4) == 0, w.meter.Spent()-began)
+	if c.cost < threshold {
+		w.current = c
+	}
+	if w.stale++; c.cost < w.best.cost {
+		w.best, w.stale = c, 0
+	} else if w.stale%returnAfter == 0 {
+		w.current = w.best
+	}
+}
+
+const (
+	// A miss costs missPrice times as much as the time, and being busy busyPrice times.
+	missPrice, busyPrice = 4, 0.15
+	// stepPrice is the share of the scale that a happening costs, so that the useless ones go.
+	stepPrice = 2e-5
+	// There are more long lists than short ones, which stepEntropy temperatures for each happening make up for.
+	stepEntropy = 1
+	// A burst cools to coolest times its first temperature.
+	coolest = 0.03
+)
+
+func (w *worker) merit(p estimate.Price, happenings int, scale float64) float64 {
+	return p.Cost + w.timePrice*(missPrice*p.Miss+busyPrice*p.Busy) + stepPrice*scale*float64(happenings)
+}
+
+// anneal returns the best other list that so many edits lead to, or the same one if all fail.
+func (w *worker) anneal(from candidate, edits int, heat float64) candidate {
+	scale := w.scale(from)
+	now, next, best := append(w.spare[0][:0], from.list...), w.spare[1], w.spare[2][:0]
+	price := w.estimator.Price(now)
+	merit, least, found := w.merit(price, len(now), scale), math.Inf(1), noCandidate()
+	first := merit
+	w.editor.Focus(now)
+	for i := 0; i < edits && (i%64 != 0 || w.ctx.Err() == nil); i++ {
+		list, move := w.editor.Edit(next)
+		if w.moves[move].Tried++; list == nil {
+			continue
+		}
+		next, price = list, w.estimator.Price(list)
+		own := w.merit(price, len(list), scale)
+		temperature := heat * scale * math.Pow(coolest, float64(i)/float64(edits))
+		if own > merit-temperature*(math.Log(w.random.Float64())+stepEntropy*float64(len(list)-len(now))) && edits > 1 {
+			continue
+		}
+		if own < merit {
+			w.moves[move].Better++
+		}
+		timeline.SortByTime(next[:len(next)-1])
+		if own < least && (own != first || edits == 1) {
+			least, best, found.price = own, append(best[:0], next...), price
+			if own < first {
+				w.moves[move].Best++
+			}
+		}
+		now, next, merit = next, now, own
+		w.editor.Focus(now)
+	}
+	if w.spare = [...][]timeline.Happening{now, next, best}; len(best) == 0 {
+		return from
+	}
+	found.list = slices.Clone(best)
+	return found
+}

@@ -1,0 +1,104 @@
+package timeline
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// Happening is an entry of a plan's list, with guesses at its numbers.
+type Happening struct {
+	*Snap
+	Time float64
+	// Place is where its movers meet, if HasPlace is set and no site decides that.
+	Place    geom.Point
+	HasPlace bool
+	// On the start of a step of free duration, Linger is the least that it is to last, and Span what it last did.
+	Linger, Span float64
+}
+
+// SortByTime puts a list in order of time. If the times keep the partial order, the list means what it did.
+func SortByTime(list []Happening) {
+	slices.SortStableFunc(list, func(a, b Happening) int { return cmp.Compare(a.Time, b.Time) })
+}
+
+// Draft is a list of happenings that ends with the goal, with a guess at all that flows between them. The guess does
+// not depend on the knots, so it still serves when they change.
+type Draft struct {
+	List []Happening
+	// Paths holds that of each mover.
+	Paths []Path
+	// Pieces holds the unknowns of steps and of drivers' pieces, as far as they are known.
+	Pieces []Piece
+	// Apart says that the paths heed the separations.
+	Apart bool
+}
+
+// Piece holds the unknowns of an operator over some time.
+type Piece struct {
+	Op       *Op
+	Start    float64
+	Unknowns []float64
+	// IsStep tells a step of the list from a driver's piece, and from a part of a step that has control variables.
+	IsStep bool
+}
+
+// Waypoint is a place at a time. With Jump, the mover is put there in no time. A Turn needs a knot of its own.
+type Waypoint struct {
+	Time       float64
+	At         geom.Point
+	Jump, Turn bool
+}
+
+// Path joins waypoints, in order of time, by steady moves. It stays at its ends before and after them.
+type Path []Waypoint
+
+// At returns the place at a time: before any jump that happens then.
+func (p Path) At(time float64) geom.Point {
+	next := sort.Search(len(p), func(i int) bool { return p[i].Time >= time })
+	if next == 0 || next == len(p) {
+		return p[min(next, len(p)-1)].At
+	}
+	a, b := p[next-1], p[next]
+	if b.Jump {
+		return a.At
+	}
+	return a.At.Lerp(b.At, (time-a.Time)/(b.Time-a.Time))
+}
+
+// Until returns the place that is reached by a time, with all moves of no length in time but no jump.
+func (p Path) Until(time float64) geom.Point {
+	at := p.At(time)
+	for i := sort.Search(len(p), func(i int) bool { return p[i].Time >= time }); i < len(p) && p[i].Time == time && !p[i].Jump; i++ {
+		at = p[i].At
+	}
+	return at
+}
+
+// Timetabled returns the path up to some time of a mover that only processes and timed literals move.
+func (m *Model) Timetabled(v *Mover, until float64) Path {
+	const stepsEach = 16 // Euler steps in each period, which is exact for steady rates and near enough for a guess
+	var s State
+	s.CopyFrom(&m.start)
+	path, now := Path{{At: v.In(s.Values)}}, 0.0
+	advance := func(to float64) {
+		for step := 1; step <= stepsEach && to > now; step++ {
+			for _, p := range v.Track.Processes {
+				if p.Invariant.Holds(s.State, nil) && p.Keeps.Holds(s.State, nil) {
+					task.Apply(p.Flow, []float64{(to - now) / stepsEach}, s.State)
+				}
+			}
+			path = append(path, Waypoint{Time: now + (to-now)*float64(step)/stepsEach, At: v.In(s.Values)})
+		}
+		now = max(now, to)
+	}
+	for _, o := range v.Track.timed {
+		advance(min(o.Time, until))
+		task.Apply(slices.Concat(o.Start.Logic, o.Start.Changes), nil, s.State)
+	}
+	advance(until)
+	return path
+}

@@ -1,0 +1,355 @@
+package estimate
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/task"
+	"github.com/mxplan/mxplan/internal/timeline"
+)
+
+// stocks follows the open fluents, other than places, that change only at steady rates, with the length of a move, or
+// by fixed amounts: a charge, a clock, a fee.
+type stocks struct {
+	model *timeline.Model
+	// on lists by track those that its operators make flow.
+	on    [][]int
+	rates map[*timeline.Op][]rate
+	// isStock is false for a fluent that something changes in another way.
+	isStock []bool
+
+	entries []entry
+	// latest holds by fluent its last entry, and levels its value at the end.
+	latest    []int
+	levels    []float64
+	shortfall float64
+	// worst is the entry that misses its bounds most, by worstBy.
+	worst   int
+	worstBy float64
+}
+
+// rate is how an operator changes a stock: by perTime while it runs, and by perLength of a move at each of the slowings.
+type rate struct {
+	fluent    int
+	perTime   float64
+	perLength [len(timeline.Slowings)]float64
+}
+
+// entry is a stretch of a stock, and the happening that ends it.
+type entry struct {
+	fluent, from, to int
+	track            *timeline.Track
+	// previous is the stock's entry before, and edge the one of the network that can make the stretch longer.
+	previous, edge int
+	rate           float64
+	// room is how long the stretch may be made.
+	room float64
+	// node, unless none, is where the track's mover arrives, by a move that takes slowing times its least time.
+	node    int
+	slowing float64
+	use     *rate
+	// before bounds the level before the happening, which changes it to keep·level + add.
+	before, after expr.Interval
+	keep, add     float64
+	// As scheduled, the stretch lasts span and ends at a level, which both bounds allow so much.
+	span, level float64
+	allowed     expr.Interval
+}
+
+func (s *stocks) prepare(m *timeline.Model) {
+	fluents := len(m.Task.Fluents)
+	*s = stocks{model: m, on: make([][]int, len(m.Tracks)), rates: map[*timeline.Op][]rate{}, isStock: make([]bool, fluents), levels: make([]float64, fluents)}
+	for f := range s.isStock {
+		s.isStock[f] = m.IsOpen(f) && m.MoverOf(f) == nil && !math.IsNaN(m.Start().Values[f])
+	}
+	readsOpen := func(e *expr.Expr) bool { return e.Op == expr.Fluent && m.IsOpen(e.Index) }
+	ops := slices.Clone(m.Ops)
+	for _, track := range m.Tracks {
+		ops = append(ops, track.Processes...)
+	}
+	for _, o := range ops {
+		for _, e := range o.Flow {
+			for _, u := range e.Updates {
+				isPlain := !u.Amount.Any(readsOpen) && e.When.IsEmpty() && (o.Gait != nil || o.Steady && !o.Scaled && !o.IsDriver)
+				s.isStock[u.Fluent] = s.isStock[u.Fluent] && (isPlain || m.IsTally(u.Fluent)) && (o.Start != nil || o.Keeps.IsEmpty())
+				if isPlain && s.isStock[u.Fluent] {
+					s.rates[o] = append(s.rates[o], rateOf(o, u, m.Start().Values))
+					if !slices.Contains(s.on[o.Track.ID], u.Fluent) {
+						s.on[o.Track.ID] = append(s.on[o.Track.ID], u.Fluent)
+					}
+				}
+			}
+		}
+	}
+	for _, o := range m.Ops {
+		for _, snap := range o.Snaps() {
+			for _, e := range snap.Changes {
+				for _, u := range e.Updates {
+					isPlain := !u.Amount.Any(readsOpen) && !u.Amount.Has(expr.Param) && e.When.IsEmpty()
+					s.isStock[u.Fluent] = s.isStock[u.Fluent] && (isPlain || m.IsTally(u.Fluent))
+				}
+			}
+		}
+	}
+	for i := range s.on {
+		s.on[i] = slices.DeleteFunc(s.on[i], func(f int) bool { return !s.isStock[f] })
+	}
+}
+
+func rateOf(o *timeline.Op, u task.Update, values []float64) rate {
+	over := func(move geom.Point, time float64) float64 {
+		unknowns := o.Typical(time, nil)
+		if o.Gait != nil {
+			o.Aim(move, values, unknowns)
+		}
+		return u.Amount.Eval(values, unknowns)
+	}
+	r := rate{fluent: u.Fluent}
+	if o.Gait == nil || !o.IsDriver {
+		r.perTime = over(geom.Point{}, 1)
+	}
+	for i := 0; o.Gait != nil && i < len(r.perLength); i++ {
+		move := geom.Point{X: 1}
+		time := o.Gait.Time(move) * timeline.Slowings[i]
+		r.perLength[i] = over(move, time) - r.perTime*time
+	}
+	return r
+}
+
+func (s *stocks) rateOf(o *timeline.Op, fluent int) *rate {
+	rates := s.rates[o]
+	for i := range rates {
+		if rates[i].fluent == fluent {
+			return &rates[i]
+		}
+	}
+	return nil
+}
+
+// at returns the change for each unit of length at some slowing.
+func (r *rate) at(slowing float64) float64 {
+	i := 1
+	for i < len(r.perLength)-1 && timeline.Slowings[i] < slowing {
+		i++
+	}
+	share := (slowing - timeline.Slowings[i-1]) / (timeline.Slowings[i] - timeline.Slowings[i-1])
+	return r.perLength[i-1] + share*(r.perLength[i]-r.perLength[i-1])
+}
+
+func (s *stocks) begin() {
+	s.entries, s.latest = s.entries[:0], s.latest[:0]
+	for range s.levels {
+		s.latest = append(s.latest, none)
+	}
+}
+
+func narrow(bounds *expr.Interval, levels []timeline.Level, fluent int) {
+	for _, l := range levels {
+		if l.Fluent == fluent {
+			bounds.Low, bounds.High = max(bounds.Low, l.Low), min(bounds.High, l.High)
+		}
+	}
+}
+
+// bounds returns what the rules and the running steps ask of a stock.
+func (e *Estimator) bounds(track *timeline.Track, fluent int) expr.Interval {
+	bounds := expr.Everywhere()
+	for _, r := range track.Rules {
+		if len(r.Levels) > 0 && r.Guard.Holds(e.walker.State.State, nil) {
+			narrow(&bounds, r.Levels, fluent)
+		}
+	}
+	for _, o := range e.walker.Running {
+		narrow(&bounds, o.Levels, fluent)
+	}
+	return bounds
+}
+
+// enterStocks adds the stretches that end at a happening.
+func (e *Estimator) enterStocks(i int) {
+	w, s := e.walker, &e.stocks
+	for _, group := range w.Groups {
+		for _, track := range group {
+			for _, f := range s.on[track.ID] {
+				n := entry{fluent: f, track: track, from: w.Last[track.ID], to: i, previous: s.latest[f], node: none, slowing: 1, keep: 1}
+				n.before, n.room = e.bounds(track, f), math.Inf(1)
+				narrow(&n.before, e.list[i].Levels, f)
+				for _, o := range track.Processes {
+					if r := s.rateOf(o, f); r != nil && o.Invariant.Holds(w.State.State, nil) {
+						n.rate += r.perTime
+					}
+				}
+				for _, o := range w.Running {
+					if o.Track != track {
+						continue
+					}
+					if r := s.rateOf(o, f); r != nil && r.perTime != 0 {
+						n.rate, n.room = n.rate+r.perTime, min(n.room, e.lasts[w.Started[o.ID]].High)
+					}
+				}
+				for _, v := range track.Movers {
+					if at := e.tours[v.ID].last; e.nodes[at].first == i && e.nodes[at].by != nil && n.use == nil {
+						n.node, n.use = at, s.rateOf(e.nodes[at].by, f)
+						narrow(&n.before, e.nodes[at].by.Levels, f)
+					}
+				}
+				if n.rate != 0 {
+					n.edge, e.edges = len(e.edges), append(e.edges, edge{from: n.from})
+				}
+				s.latest[f], s.entries = len(s.entries), append(s.entries, n)
+			}
+		}
+	}
+}
+
+// leaveStocks gives the entries from some index on the changes of their happening, and the bounds after it.
+func (e *Estimator) leaveStocks(i, first int) {
+	s := &e.stocks
+	for k := first; k < len(s.entries); k++ {
+		s.entries[k].after = e.bounds(s.entries[k].track, s.entries[k].fluent)
+	}
+	for _, effect := range e.list[i].Changes {
+		for _, u := range effect.Updates {
+			if !s.isStock[u.Fluent] || u.Amount.Has(expr.Param) {
+				continue
+			}
+			if s.latest[u.Fluent] < first {
+				n := entry{fluent: u.Fluent, from: i, to: i, previous: s.latest[u.Fluent], node: none, keep: 1, before: expr.Everywhere(), after: expr.Everywhere()}
+				s.latest[u.Fluent], s.entries = len(s.entries), append(s.entries, n)
+			}
+			n := &s.entries[s.latest[u.Fluent]]
+			if n.add += u.Amount.Eval(e.walker.Values, nil); u.Assign {
+				n.keep = 0
+			}
+		}
+	}
+}
+
+// supply follows the stocks through the schedule. Where one is out of bounds, it makes stretches longer or moves
+// slower. It reports whether it did, and leaves what it could not mend as the shortfall.
+func (e *Estimator) supply() (changed bool) {
+	s := &e.stocks
+	s.shortfall, s.worstBy = 0, 0
+	copy(s.levels, e.model.Start().Values)
+	for k := range s.entries {
+		n := &s.entries[k]
+		n.span = e.timeOf(n.to) - e.timeOf(n.from)
+		n.level = s.levels[n.fluent] + n.rate*n.span
+		if n.use != nil {
+			n.level += n.use.at(n.slowing) * e.nodes[n.node].length
+		}
+		bounds := n.before
+		if n.keep == 1 {
+			bounds = bounds.Intersect(n.after.Plus(expr.Exactly(-n.add)))
+		}
+		n.allowed = bounds
+		if miss := min(max(n.level, bounds.Low), bounds.High) - n.level; math.Abs(miss) > negligible*math.Abs(n.level) {
+			left := e.lengthen(k, miss)
+			left = e.slowDown(k, left)
+			// A supply that overflows would simply have been stopped sooner.
+			if overflows := n.rate*left < 0 && left < 0 && e.list[n.to].IsEnd(); !overflows {
+				s.shortfall += math.Abs(left) / e.typicalRate(k)
+				if math.Abs(left) > s.worstBy {
+					s.worst, s.worstBy = k, math.Abs(left)
+				}
+			}
+			changed = changed || left != miss
+			n.level = min(max(n.level, bounds.Low), bounds.High)
+		}
+		s.levels[n.fluent] = n.keep*n.level + n.add
+	}
+	return changed
+}
+
+// negligible is the share of a level by which it may miss its bounds.
+const negligible = 1e-9
+
+// lengthen makes stretches up to an entry longer, the latest first, to change its level by so much. It returns what is left.
+func (e *Estimator) lengthen(k int, miss float64) float64 {
+	entries, sign := e.stocks.entries, math.Copysign(1, miss)
+	headroom := math.Inf(1)
+	for at := k; at != none && miss != 0 && (at == k || entries[at].keep == 1); at = entries[at].previous {
+		n := &entries[at]
+		if headroom = min(headroom, max(sign*(n.allowed.High-n.level), sign*(n.allowed.Low-n.level))); headroom <= 0 {
+			break
+		}
+		if n.rate*sign <= 0 {
+			continue
+		}
+		gain := min(sign*miss, headroom, (n.room-n.span)*sign*n.rate)
+		if gain <= 0 {
+			continue
+		}
+		n.span += gain / (sign * n.rate)
+		e.edges[n.edge].gap, miss, headroom = n.span, miss-sign*gain, headroom-gain
+		for later := k; later != n.previous; later = entries[later].previous {
+			entries[later].level += sign * gain
+		}
+	}
+	return miss
+}
+
+// slowDown makes the moves since a stock was last full slower, all alike, to save so much. It returns what is left.
+func (e *Estimator) slowDown(k int, miss float64) float64 {
+	entries := e.stocks.entries
+	each := func(visit func(n *entry, move *node)) {
+		for at := k; at != none && (at == k || entries[at].keep == 1 && entries[at].rate <= 0); at = entries[at].previous {
+			if n := &entries[at]; n.use != nil && e.nodes[n.node].time > 0 {
+				visit(n, &e.nodes[n.node])
+			}
+		}
+	}
+	if miss <= 0 {
+		return miss
+	}
+	slowing, saved := 1.0, 0.0
+	for i := 1; i < len(timeline.Slowings) && saved < miss; i++ {
+		saves := 0.0
+		each(func(n *entry, move *node) {
+			if to := timeline.Slowings[min(i, move.by.Gait.Slowest)]; to > n.slowing {
+				saves += (n.use.at(to)-n.use.at(n.slowing))*move.length + n.rate*move.time*(to-n.slowing)
+			}
+		})
+		if saves <= saved && saves != 0 {
+			break
+		}
+		share := 1.0
+		if saves > miss {
+			share = (miss - saved) / (saves - saved)
+		}
+		slowing, saved = slowing+share*(timeline.Slowings[i]-slowing), min(saves, miss)
+	}
+	if saved <= 0 {
+		return miss
+	}
+	each(func(n *entry, move *node) {
+		n.slowing = max(n.slowing, min(slowing, timeline.Slowings[move.by.Gait.Slowest]))
+		e.edges[move.edge].gap = max(e.edges[move.edge].gap, move.idle+move.time*n.slowing)
+	})
+	return miss - saved
+}
+
+// typicalRate returns how fast a stock changes round an entry, which turns a shortfall into a time.
+func (e *Estimator) typicalRate(k int) float64 {
+	for at := k; at != none; at = e.stocks.entries[at].previous {
+		n := &e.stocks.entries[at]
+		rate := math.Abs(n.rate)
+		if n.use != nil {
+			rate += math.Abs(n.use.perLength[0]) / e.nodes[n.node].by.Gait.Pace
+		}
+		if rate > 0 {
+			return rate
+		}
+	}
+	return 1
+}
+
+func (s *stocks) write(values []float64) {
+	for f, isStock := range s.isStock {
+		if isStock {
+			values[f] = s.levels[f]
+		}
+	}
+}

@@ -1,0 +1,279 @@
+package timeline
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/structure"
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// Mover is a pair of open fluents that together are a place.
+type Mover struct {
+	ID    int
+	X, Y  int
+	Track *Track
+	// Ops steer it. With none, it follows processes alone.
+	Ops      []*Op
+	Barriers []*Barrier
+	// Solid holds while the mover has to keep its distance from others.
+	Solid task.Condition
+}
+
+// In returns where the mover is.
+func (v *Mover) In(values []float64) geom.Point { return geom.Point{X: values[v.X], Y: values[v.Y]} }
+
+func (v *Mover) put(values []float64, at geom.Point) { values[v.X], values[v.Y] = at.X, at.Y }
+
+// Site says that a mover must be in one of some shapes.
+type Site struct {
+	Mover  *Mover
+	Shapes []*geom.Shape
+	Box    geom.Box
+}
+
+// Nearest returns the point of the site that is nearest to p.
+func (s *Site) Nearest(p geom.Point) geom.Point {
+	best := s.Shapes[0].Nearest(p)
+	for _, shape := range s.Shapes[1:] {
+		if q := shape.Nearest(p); p.Distance(q) < p.Distance(best) {
+			best = q
+		}
+	}
+	return best
+}
+
+// Meeting says that two movers must be within a radius of each other or, with Jump, that B is put where A is.
+type Meeting struct {
+	A, B   *Mover
+	Radius float64
+	Jump   bool
+}
+
+func (m *Model) addMover(x, y int) *Mover {
+	if x == y || !m.IsOpen(x) || !m.IsOpen(y) || m.MoverOf(x) != nil || m.MoverOf(y) != nil {
+		return nil
+	}
+	v := &Mover{ID: len(m.Movers), X: x, Y: y}
+	m.Movers, m.fluents[x].mover, m.fluents[y].mover = append(m.Movers, v), v, v
+	return v
+}
+
+// conditions lists all that may speak of places.
+func (m *Model) conditions() (all []*task.Condition) {
+	for _, o := range m.Ops {
+		all = append(all, &o.Keeps)
+		for _, s := range o.Snaps() {
+			all = append(all, &s.Numeric)
+		}
+	}
+	for _, e := range slices.Concat(m.Task.Events, m.Task.Forbidden) {
+		all = append(all, &e.When)
+	}
+	return all
+}
+
+// findMovers pairs the fluents that `inside` or `placed` reads together, and then any two that an action steers freely.
+func (m *Model) findMovers() {
+	pair := func(x, y *expr.Expr) {
+		if x.Op == expr.Fluent && y.Op == expr.Fluent {
+			m.addMover(x.Index, y.Index)
+		}
+	}
+	for _, c := range m.conditions() {
+		c.Walk(func(part *task.Condition) {
+			for _, in := range part.Memberships {
+				pair(in.X, in.Y)
+			}
+			for _, comparison := range part.Comparisons {
+				if gap, _ := comparison.Contact(); gap != nil {
+					pair(gap.Pose(0)[0], gap.Pose(0)[1])
+					pair(gap.Pose(1)[0], gap.Pose(1)[1])
+				}
+			}
+		})
+	}
+	for _, o := range m.Ops {
+		if aims := o.Aims(); len(aims) >= 2 && aims[0].Unknown != aims[1].Unknown {
+			m.addMover(aims[0].Fluent, aims[1].Fluent)
+		}
+	}
+	known := map[string]*Gait{}
+	for _, o := range m.Ops {
+		for _, f := range m.Task.Written(o.Flow) {
+			if v := m.MoverOf(f); v != nil && o.Gait == nil {
+				if o.Gait = m.gaitOf(o, v, known); o.Gait != nil {
+					v.Ops = append(v.Ops, o)
+				}
+			}
+		}
+	}
+}
+
+// Aim says that the change in a fluent is Weight times an unknown, plus what does not depend on that.
+type Aim struct {
+	Fluent, Unknown int
+	Weight          float64
+}
+
+// Aims lists the fluents that the operator's unknowns set freely.
+func (o *Op) Aims() (aims []Aim) {
+	if len(o.Flow) == 0 || !o.Flow[0].When.IsEmpty() {
+		return nil
+	}
+	for _, u := range o.Flow[0].Updates {
+		_, weights, terms := task.Terms(u.Amount)
+		for i, term := range terms {
+			taken := func(a Aim) bool { return a.Unknown == term.Index || a.Fluent == u.Fluent }
+			if term.Op == expr.Param && term.Index != o.Duration && !slices.ContainsFunc(aims, taken) {
+				aims = append(aims, Aim{u.Fluent, term.Index, weights[i]})
+			}
+		}
+	}
+	return aims
+}
+
+// moverIn returns the mover whose place two expressions are, or nil.
+func (m *Model) moverIn(x, y *expr.Expr) *Mover {
+	if x.Op != expr.Fluent || y.Op != expr.Fluent {
+		return nil
+	}
+	if v := m.MoverOf(x.Index); v != nil && v.X == x.Index && v.Y == y.Index {
+		return v
+	}
+	return nil
+}
+
+// moversIn lists the movers that a condition reads, and the other open fluents.
+func (m *Model) moversIn(c *task.Condition) (movers []*Mover, others []int) {
+	for _, f := range m.Task.Read(c, nil) {
+		if v := m.MoverOf(f); v != nil && !slices.Contains(movers, v) {
+			movers = append(movers, v)
+		} else if v == nil && m.IsOpen(f) {
+			others = append(others, f)
+		}
+	}
+	return movers, others
+}
+
+// shapeIn returns a region to which a conjunction confines a mover, however that is written, or nil.
+func (m *Model) shapeIn(c *task.Condition, v *Mover) (smallest *geom.Shape) {
+	offer := func(shape *geom.Shape, err error) {
+		if err == nil && (smallest == nil || shape.Box().Size().Length() < smallest.Box().Size().Length()) {
+			smallest = shape
+		}
+	}
+	for _, in := range c.Memberships {
+		if !in.Outside && m.moverIn(in.X, in.Y) == v {
+			offer(in.Shape, nil)
+		}
+	}
+	if box, found := structure.BoxIn(c, v.X, v.Y); found {
+		offer(geom.NewRect(box.Min, box.Max))
+	}
+	points := structure.NoPoints(len(m.fluents))
+	points.Add(v.X, v.Y)
+	for _, comparison := range c.Comparisons {
+		if p, centre, radius := points.DiscIn(comparison); p != nil {
+			offer(geom.NewDisc(centre, radius))
+		}
+	}
+	return smallest
+}
+
+func (m *Model) sitesIn(c *task.Condition) (sites []Site) {
+	movers, _ := m.moversIn(c)
+	for _, v := range movers {
+		site := Site{Mover: v, Box: geom.BoxOf()}
+		if shape := m.shapeIn(c, v); shape != nil {
+			site.Shapes = []*geom.Shape{shape}
+		}
+		for _, choice := range c.Choices {
+			var shapes []*geom.Shape
+			for i := range choice {
+				shapes = append(shapes, m.shapeIn(&choice[i], v))
+			}
+			if site.Shapes == nil && !slices.Contains(shapes, nil) {
+				site.Shapes = shapes
+			}
+		}
+		for _, shape := range site.Shapes {
+			site.Box = site.Box.Union(shape.Box())
+		}
+		if site.Shapes != nil {
+			sites = append(sites, site)
+		}
+	}
+	return sites
+}
+
+// meetingsIn finds the pairs of movers that a condition holds near each other.
+func (m *Model) meetingsIn(c *task.Condition) (meetings []Meeting) {
+	byPair := map[[2]*Mover][]task.Condition{}
+	var pairs [][2]*Mover
+	for _, part := range c.Parts() {
+		if movers, _ := m.moversIn(&part); len(movers) == 2 {
+			pair := [2]*Mover(movers)
+			if byPair[pair] == nil {
+				pairs = append(pairs, pair)
+			}
+			byPair[pair] = append(byPair[pair], part)
+		}
+	}
+	for _, pair := range pairs {
+		together := task.All(byPair[pair])
+		if pieces := m.offsetsIn(&together, pair[0], pair[1]); len(pieces) > 0 {
+			meetings = append(meetings, Meeting{A: pair[0], B: pair[1], Radius: max(Depth(pieces), 0)})
+		}
+	}
+	return meetings
+}
+
+func (m *Model) jumpsIn(changes []task.Effect) (jumps []Meeting) {
+	for _, e := range changes {
+		for _, x := range e.Updates {
+			for _, y := range e.Updates {
+				from, to := m.moverIn(x.Amount, y.Amount), m.moverIn(expr.FluentAt(x.Fluent), expr.FluentAt(y.Fluent))
+				if x.Assign && y.Assign && from != nil && to != nil {
+					jumps = append(jumps, Meeting{A: from, B: to, Jump: true})
+				}
+			}
+		}
+	}
+	return jumps
+}
+
+func (m *Model) levelsIn(c *task.Condition) (levels []Level) {
+	for _, comparison := range c.Comparisons {
+		if f, values, found := structure.BoundIn(comparison); found && m.MoverOf(f) == nil {
+			levels = append(levels, Level{f, values})
+		}
+	}
+	return levels
+}
+
+// findPlaces notes where each happening needs its movers, and measures the map.
+func (m *Model) findPlaces() {
+	box := geom.BoxOf()
+	for _, v := range m.Movers {
+		if at := v.In(m.Task.Init.Values); len(v.Ops) > 0 && !math.IsNaN(at.X+at.Y) {
+			box = box.Union(geom.BoxOf(at))
+		}
+	}
+	for _, o := range m.Ops {
+		o.Levels, o.Meetings = m.levelsIn(&o.Keeps), m.meetingsIn(&o.Keeps)
+		for _, s := range o.Snaps() {
+			needs := s.Numeric.And(o.Keeps)
+			s.Sites, s.Levels = m.sitesIn(&needs), m.levelsIn(&s.Numeric)
+			s.Meetings = append(m.meetingsIn(&needs), m.jumpsIn(s.Changes)...)
+			for _, site := range s.Sites {
+				box = box.Union(geom.BoxOf(site.Box.Centre()))
+			}
+		}
+	}
+	if m.Extent = box.Size().Length(); !(m.Extent > 0 && m.Extent < math.Inf(1)) {
+		m.Extent = 1
+	}
+}

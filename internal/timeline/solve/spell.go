@@ -1,0 +1,220 @@
+package solve
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/nlp"
+	"github.com/mxplan/mxplan/internal/task"
+	"github.com/mxplan/mxplan/internal/timeline"
+)
+
+// current is one operator's part in what flows through a spell: its amounts, times a share unless that is noTerm.
+type current struct {
+	op       *timeline.Op
+	updates  []task.Update
+	unknowns []nlp.Term
+	share    nlp.Term
+}
+
+func (t *transcript) spell(s *stretch, length nlp.Term, pieces []piece) {
+	t.spellWith(s, length, pieces, map[int]nlp.Term{})
+}
+
+// spellWith lets some time pass in which the pieces run, and states all that must hold through it.
+func (t *transcript) spellWith(s *stretch, length nlp.Term, pieces []piece, controls map[int]nlp.Term) {
+	var currents []current
+	for _, p := range pieces {
+		currents = append(currents, t.currentOf(p.op, p.unknowns, noTerm))
+	}
+	for _, o := range s.steady {
+		currents = append(currents, t.steadyCurrent(s, o, length, controls))
+	}
+	began, steps := s.now, t.stepsFor(currents)
+	s.now = t.Add(s.now, length)
+	for step := 1; step <= max(steps, 1) && len(currents) > 0; step++ {
+		before := slices.Clone(t.terms)
+		if steps == 0 {
+			t.advance(before, t.slopes(currents), 1)
+		} else {
+			t.rungeKutta(before, currents, 1/float64(steps))
+		}
+		t.keepThrough(s, before, pieces, length)
+		for _, track := range s.group {
+			for _, v := range track.Movers {
+				if t.placeOf(v) == t.placeIn(v, before) {
+					continue
+				}
+				if step == 1 {
+					t.waypoints[v.ID] = append(t.waypoints[v.ID], waypoint{time: began, at: t.placeIn(v, before)})
+				}
+				t.noteWaypoint(v, t.Add(began, t.Affine(0, float64(step)/float64(max(steps, 1)), length)), false)
+			}
+		}
+	}
+}
+
+func (t *transcript) currentOf(o *timeline.Op, unknowns []nlp.Term, share nlp.Term) current {
+	c := current{op: o, unknowns: unknowns, share: share}
+	for i := range o.Flow {
+		if e := &o.Flow[i]; e.When.IsEmpty() || t.decide(&e.When, unknowns) {
+			c.updates = append(slices.Clip(c.updates), e.Updates...)
+		}
+	}
+	return c
+}
+
+// steadyCurrent returns the part in a spell of a process or a running step.
+func (t *transcript) steadyCurrent(s *stretch, o *timeline.Op, length nlp.Term, controls map[int]nlp.Term) current {
+	if o.Start == nil {
+		return t.currentOf(o, []nlp.Term{length}, noTerm)
+	}
+	own := t.unknowns[o.ID]
+	share := func() nlp.Term { return t.Apply(expr.Div, length, own[o.Duration]) }
+	switch {
+	case !o.Steady && s.isWhole && s.from == t.Started[o.ID] && t.draft.List[s.to].Snap == o.End:
+		return t.currentOf(o, own, noTerm)
+	case !o.Steady:
+		return t.currentOf(o, own, share())
+	case len(o.Controls) == 0:
+		unknowns := slices.Clone(own)
+		unknowns[o.Duration] = length
+		return t.currentOf(o, unknowns, noTerm)
+	}
+	from := t.Value(s.now)
+	p := plan{o, t.spent(o, from, from+t.Value(length))}
+	if p.guess == nil {
+		p.guess = o.Typical(t.Value(length), nil)
+	}
+	if o.Gait != nil {
+		v := o.Gait.Mover
+		p.guess[o.Duration] = t.Value(length)
+		o.Aim(t.draft.Paths[v.ID].Until(from+t.Value(length)).Sub(t.valueOf(t.placeOf(v))), t.Values, p.guess)
+	}
+	unknowns := t.steer(p, length, controls, func(k int) nlp.Term {
+		switch {
+		case isControl(o, k):
+			return noTerm
+		case o.Scaled:
+			return t.Apply(expr.Mul, own[k], share())
+		default:
+			return own[k]
+		}
+	})
+	t.limit(o, unknowns, true, func(e *expr.Expr) bool { return readsControl(o, e) })
+	t.notePiece(piece{op: o, start: s.now, unknowns: unknowns, sets: true})
+	return t.currentOf(o, unknowns, noTerm)
+}
+
+// slope is the change in a fluent over a whole spell, if the rates stayed as they are.
+type slope struct {
+	fluent int
+	change nlp.Term
+}
+
+func (t *transcript) slopes(currents []current) (slopes []slope) {
+	for _, c := range currents {
+		for _, u := range c.updates {
+			change := t.term(u.Amount, c.unknowns)
+			if c.share != noTerm {
+				change = t.Apply(expr.Mul, change, c.share)
+			}
+			slopes = append(slopes, slope{u.Fluent, change})
+		}
+	}
+	return slopes
+}
+
+// advance sets the state to an earlier one plus a multiple of some slopes.
+func (t *transcript) advance(from []nlp.Term, slopes []slope, by float64) {
+	copy(t.terms, from)
+	for _, s := range slopes {
+		t.terms[s.fluent] = t.Linear(0, []float64{1, by}, []nlp.Term{t.fluent(s.fluent), s.change})
+	}
+}
+
+// rungeKutta takes one step of the classical method of order four.
+func (t *transcript) rungeKutta(before []nlp.Term, currents []current, h float64) {
+	var stages [4][]slope
+	for i, reach := range [...]float64{h / 2, h / 2, h, 0} {
+		stages[i] = t.slopes(currents)
+		t.advance(before, stages[i], reach)
+	}
+	for k, s := range stages[0] {
+		terms := []nlp.Term{t.fluent(s.fluent), s.change, stages[1][k].change, stages[2][k].change, stages[3][k].change}
+		t.terms[s.fluent] = t.Linear(0, []float64{1, h / 6, h / 3, h / 3, h / 6}, terms)
+	}
+}
+
+const (
+	// A spell gets a step for each roughBend, or exactBend, by which its slopes change relative to their size. The
+	// error of a step is then about a hundredth of its fifth power.
+	roughBend, exactBend = 0.7, 0.1
+	mostSteps            = 64
+)
+
+// stepsFor returns the number of Runge-Kutta steps for a spell, which is 0 if no rate reads what flows.
+func (t *transcript) stepsFor(currents []current) int {
+	flows := func(e *expr.Expr) bool {
+		return e.Op == expr.Fluent && slices.ContainsFunc(currents, func(c current) bool {
+			return slices.ContainsFunc(c.updates, func(u task.Update) bool { return u.Fluent == e.Index })
+		})
+	}
+	feedsBack := func(c current) bool {
+		return slices.ContainsFunc(c.updates, func(u task.Update) bool { return u.Amount.Any(flows) })
+	}
+	if !slices.ContainsFunc(currents, feedsBack) {
+		return 0
+	}
+	const probe = 1e-3
+	before, first := slices.Clone(t.terms), t.slopes(currents)
+	for _, s := range first { // each fluent moves by its own part, lest parts that cancel hide how stiff they are
+		t.terms[s.fluent] = t.Affine(probe*math.Abs(t.Value(s.change)), 1, t.fluent(s.fluent))
+	}
+	size, bend := 0.0, 0.0
+	for k, s := range t.slopes(currents) {
+		size, bend = size+math.Abs(t.Value(first[k].change)), bend+math.Abs(t.Value(s.change)-t.Value(first[k].change))/probe
+	}
+	copy(t.terms, before)
+	each := roughBend
+	if t.exact {
+		each = exactBend
+	}
+	if !(size > 0) {
+		return 1
+	}
+	return int(min(1+bend/size/each, mostSteps))
+}
+
+// keepThrough states the rules, the invariants, the barriers and the separations over a steady change from an earlier state.
+func (t *transcript) keepThrough(s *stretch, before []nlp.Term, pieces []piece, length nlp.Term) {
+	for _, r := range t.rulesInForce(s.group) {
+		t.keep(&r.Keeps, nil, before)
+	}
+	for _, o := range t.Running {
+		if len(o.Watched) > 0 && slices.Contains(s.group, o.Watched[0]) {
+			t.keep(&o.Keeps, t.unknowns[o.ID], before)
+		}
+	}
+	loose := make([]bool, len(t.Movers))
+	for _, p := range pieces {
+		t.keep(&p.op.Keeps, p.unknowns, before)
+		if p.op.Gait != nil {
+			loose[p.op.Gait.Mover.ID] = p.unknowns[p.op.Duration] != length
+			t.avoidWalls(p.op, before)
+		}
+	}
+	for _, o := range s.steady {
+		if o.Gait != nil {
+			t.avoidWalls(o, before)
+		}
+	}
+	if t.draft.Apart && slices.Contains(s.group, t.Separations[0].A.Track) {
+		for _, apart := range t.Separations {
+			if apart.Guard.Holds(t.State.State, nil) {
+				t.keepApart(apart, before, loose[apart.A.ID] || loose[apart.B.ID])
+			}
+		}
+	}
+}

@@ -1,0 +1,375 @@
+package solve
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/nlp"
+	"github.com/mxplan/mxplan/internal/task"
+	"github.com/mxplan/mxplan/internal/timeline"
+)
+
+// transcript is a draft as a non-linear program, with what is needed to read the solution.
+type transcript struct {
+	nlp.Problem
+	*timeline.Walker
+	fidelity
+	draft timeline.Draft
+	// length and period are the sizes of a large change in a place and in a time.
+	length, period float64
+
+	// terms holds the value of each open fluent, and times that of each happening so far.
+	terms, times []nlp.Term
+	// unknowns holds by operator those of its running step.
+	unknowns [][]nlp.Term
+	// quiet holds by track the last knot that its drivers must keep the separation from.
+	quiet []int
+	// sides remembers on which side of each other two things on one line are.
+	sides map[*expr.Expr]float64
+	cost  nlp.Term
+
+	pieces    []piece
+	waypoints [][]waypoint
+	passes    []pass
+	// lines counts those that part a move from a wall or another mover.
+	lines int
+
+	// These depend on the model alone.
+	normal map[*expr.Expr]*expr.Expr
+	aims   map[*timeline.Op][]timeline.Aim
+}
+
+// piece is a step, a driver's piece, or a time through which a step's control variables keep their values.
+type piece struct {
+	op       *timeline.Op
+	start    nlp.Term
+	unknowns []nlp.Term
+	// params is nil in a rough solve.
+	params []nlp.Term
+	// isStep says that it is printed as one, isLaid that a driver's piece was laid out, and sets that its controls are printed.
+	isStep, isLaid, sets bool
+}
+
+type waypoint struct {
+	time nlp.Term
+	at   place
+	jump bool
+}
+
+// noTerm stands for the value that logic knows, or the first value of an open fluent.
+const noTerm = nlp.Term(-1)
+
+// gapMargin is added to each separation, lest rounding take from it.
+const gapMargin = 1e-7
+
+// transcribe states a draft's problem. It reports false if logic rules the list out.
+func (t *transcript) transcribe(d timeline.Draft, how fidelity) bool {
+	t.Problem.Reset()
+	t.Walker.Reset(d.Apart, true)
+	t.draft, t.fidelity, t.Margin, t.lines = d, how, how.margin, 0
+	t.terms, t.times = append(t.terms[:0], slices.Repeat([]nlp.Term{noTerm}, len(t.Values))...), t.times[:0]
+	t.pieces, t.passes, t.sides = t.pieces[:0], t.passes[:0], map[*expr.Expr]float64{}
+	t.unknowns, t.waypoints = make([][]nlp.Term, len(t.Ops)), make([][]waypoint, len(t.Movers))
+	t.quiet = slices.Repeat([]int{timeline.Origin}, len(t.Tracks))
+	t.measure()
+	for _, v := range t.Movers {
+		t.noteWaypoint(v, t.Constant(0), false)
+	}
+	isFollowed := make([]bool, len(d.List))
+	for i := range d.List {
+		h := &d.List[i]
+		t.Reach(h.Snap)
+		t.times = append(t.times, t.timeOf(i))
+		for _, l := range t.Links {
+			isFollowed[l.From] = isFollowed[l.From] || h.Op == nil || !h.Op.IsTimed
+			t.follows(t.times[i], t.times[l.From], l.Gap)
+		}
+		if h.IsEnd() {
+			isFollowed[t.Started[h.Op.ID]] = true
+		}
+		for from := 0; h.Snap == t.Goal && from < i; from++ {
+			if o := d.List[from].Op; !isFollowed[from] && o != nil && !o.IsTimed {
+				t.follows(t.times[i], t.times[from], 0)
+			}
+		}
+		for _, group := range t.Groups {
+			t.stretch(group, i)
+		}
+		if !t.happen(i) {
+			return false
+		}
+	}
+	t.setObjective()
+	return true
+}
+
+// measure sets the scales: a large change is a fair part of the map, and the time that takes.
+func (t *transcript) measure() {
+	const parts = 4
+	t.length = t.Extent / parts
+	t.period = max(t.draft.List[len(t.draft.List)-1].Time/(2*parts), t.Separation)
+	for _, v := range t.Movers {
+		if len(v.Ops) > 0 {
+			t.period = t.length * v.Ops[0].Gait.Pace
+			break
+		}
+	}
+}
+
+func (t *transcript) guessAt(happening int) float64 {
+	if happening == timeline.Origin {
+		return 0
+	}
+	return t.draft.List[happening].Time
+}
+
+func (t *transcript) termAt(happening int) nlp.Term {
+	if happening == timeline.Origin {
+		return t.Constant(0)
+	}
+	return t.times[happening]
+}
+
+// timeOf makes the term of a happening's time.
+func (t *transcript) timeOf(i int) nlp.Term {
+	h, deadline := &t.draft.List[i], t.Deadline
+	if !t.exact && t.isAmbientDeadline() {
+		deadline = math.Inf(1) // the next round puts the literal in its place
+	}
+	var time nlp.Term
+	switch {
+	case h.Op != nil && h.Op.IsTimed:
+		return t.Constant(h.Op.Time)
+	case h.IsEnd():
+		time = t.Add(t.times[t.Started[h.Op.ID]], t.unknowns[h.Op.ID][h.Op.Duration])
+	case len(t.Links) == 0:
+		time = t.Variable(h.Time, 0, math.Inf(1), t.period)
+	default:
+		time = t.Variable(h.Time, math.Inf(-1), math.Inf(1), t.period)
+	}
+	if !math.IsInf(deadline, 1) {
+		t.AtLeastZero(t.Affine(deadline-gapMargin, -1, time))
+	}
+	return time
+}
+
+// isAmbientDeadline reports whether the deadline is that of an ambient literal past the draft's end.
+func (t *transcript) isAmbientDeadline() bool {
+	return t.Deadline > t.guessAt(len(t.draft.List)-1) && slices.ContainsFunc(t.Ambient, func(a *timeline.Snap) bool { return a.Op.Time == t.Deadline })
+}
+
+func (t *transcript) follows(later, earlier nlp.Term, gap float64) {
+	apart := t.Sub(later, earlier)
+	if gap > 0 && !t.IsConstant(apart) {
+		gap += gapMargin
+	}
+	t.AtLeastZero(t.Affine(-gap, 1, apart))
+}
+
+// happen states a happening's condition, and carries out its effects.
+func (t *transcript) happen(i int) bool {
+	h := &t.draft.List[i]
+	for _, track := range h.Hinders {
+		t.quiet[track.ID] = i
+	}
+	o := h.Op
+	if o == nil {
+		return t.Pass(h.Snap)
+	}
+	if h.Snap == o.Start && o.Action != nil {
+		t.begin(o, i)
+	}
+	t.require(&h.Numeric, t.unknowns[o.ID])
+	changed := t.change(h.Changes, t.unknowns[o.ID])
+	wasKept := t.rulesInForce(h.Tracks)
+	if !t.Pass(h.Snap) {
+		return false
+	}
+	for _, f := range changed {
+		if v := t.MoverOf(f); v != nil && v.X == f {
+			t.noteWaypoint(v, t.times[i], true)
+		}
+	}
+	changed = append(changed, t.Task.Written(h.Logic)...)
+	reads := func(c *task.Condition) bool {
+		return len(changed) > 0 && slices.ContainsFunc(t.Task.Read(c, nil), func(f int) bool { return slices.Contains(changed, f) })
+	}
+	for _, r := range t.Rules {
+		isNew := !slices.Contains(wasKept, r) && (len(r.Tracks) == 0 || slices.Contains(h.Tracks, r.Tracks[0]))
+		if (isNew || reads(&r.Keeps)) && r.Guard.Holds(t.State.State, nil) {
+			t.require(&r.Keeps, nil)
+		}
+	}
+	for _, running := range t.Running {
+		if running == o || reads(&running.Keeps) {
+			t.requireClosure(&running.Keeps, t.unknowns[running.ID])
+		}
+	}
+	return true
+}
+
+func (t *transcript) rulesInForce(tracks []*timeline.Track) (rules []*timeline.Rule) {
+	for _, track := range tracks {
+		for _, r := range track.Rules {
+			if r.Guard.Holds(t.State.State, nil) && !slices.Contains(rules, r) {
+				rules = append(rules, r)
+			}
+		}
+	}
+	return rules
+}
+
+// begin makes the unknowns of a step.
+func (t *transcript) begin(o *timeline.Op, i int) {
+	from, to := t.guessAt(i), t.guessAt(i)
+	if o.End != nil {
+		to = t.guessAt(i + slices.IndexFunc(t.draft.List[i:], func(h timeline.Happening) bool { return h.Snap == o.End }))
+	}
+	guess, nearest := o.Typical(to-from, nil), math.Inf(1)
+	for _, p := range t.draft.Pieces {
+		if p.Op == o && p.IsStep && math.Abs(p.Start-from) < nearest {
+			nearest = math.Abs(p.Start - from)
+			copy(guess, p.Unknowns)
+		}
+	}
+	duration := noTerm
+	if o.End != nil {
+		bounds := o.Bounds[o.Duration]
+		if !o.Steady {
+			bounds.Low = min(max(bounds.Low, t.Separation), bounds.High)
+		}
+		guess[o.Duration] = bounds.Clamp(to - from)
+		duration = t.Variable(guess[o.Duration], bounds.Low, bounds.High, t.period)
+	}
+	if o.Gait != nil {
+		path := t.draft.Paths[o.Gait.Mover.ID]
+		o.Aim(path.Until(to).Sub(path.Until(from)), t.Values, guess)
+	}
+	if o.Scaled && o.Gait == nil && o.IsDriver && t.exact && t.spent(o, from, to) != nil {
+		copy(guess[:o.Duration], t.spent(o, from, to))
+	}
+	unknowns := make([]nlp.Term, len(guess))
+	for k := range unknowns {
+		switch {
+		case o.End != nil && k == o.Duration:
+			unknowns[k] = duration
+		case isControl(o, k) || t.isRelaxed(o):
+			unknowns[k] = t.Constant(0)
+		default:
+			unknowns[k] = t.unknown(o, k, guess[k])
+		}
+	}
+	t.limit(o, unknowns, true, func(e *expr.Expr) bool { return !readsControl(o, e) && !t.isRelaxed(o) })
+	t.unknowns[o.ID] = unknowns
+	t.notePiece(piece{op: o, start: t.times[i], unknowns: unknowns, isStep: true})
+}
+
+func isControl(o *timeline.Op, unknown int) bool {
+	return unknown > o.Duration && unknown <= o.Duration+len(o.Controls)
+}
+
+func readsControl(o *timeline.Op, e *expr.Expr) bool {
+	return e.Any(func(leaf *expr.Expr) bool { return leaf.Op == expr.Param && isControl(o, leaf.Index) })
+}
+
+// unknown adds a variable for one of an operator's unknowns.
+func (t *transcript) unknown(o *timeline.Op, k int, guess float64) nlp.Term {
+	bounds := o.Bounds[k]
+	if bounds.Low == bounds.High && o.Scaled {
+		return t.Constant(0) // it has been replaced by its value
+	}
+	scale := t.scaleOf(o, k, guess)
+	if o.Scaled {
+		bounds = expr.Everywhere()
+	}
+	return t.Variable(guess, bounds.Low, bounds.High, scale)
+}
+
+func (t *transcript) scaleOf(o *timeline.Op, k int, guess float64) float64 {
+	for _, aim := range t.aimsOf(o) {
+		if aim.Unknown == k && t.MoverOf(aim.Fluent) != nil {
+			return t.length / math.Abs(aim.Weight)
+		}
+	}
+	scale := o.Bounds[k].High - o.Bounds[k].Low
+	if math.IsInf(scale, 1) || scale == 0 {
+		return max(math.Abs(guess), t.length)
+	}
+	if o.Scaled {
+		return scale * t.period
+	}
+	return scale
+}
+
+func (t *transcript) aimsOf(o *timeline.Op) []timeline.Aim {
+	aims, known := t.aims[o]
+	if !known {
+		aims = o.Aims()
+		t.aims[o] = aims
+	}
+	return aims
+}
+
+// limitMargin is by how much an exact solve meets a limit on totals, which is divided by a short duration when it is judged.
+const limitMargin = 1e-7
+
+// limit states those of an operator's limits that pass a test. Unless it is strict, it states the ceilings alone.
+func (t *transcript) limit(o *timeline.Op, unknowns []nlp.Term, strict bool, wanted func(*expr.Expr) bool) {
+	limits, rigid := o.Limits, o.Rigid
+	if !strict && o.Gait != nil {
+		limits, rigid = o.Gait.Ceilings, nil
+	}
+	for _, e := range limits {
+		if wanted(e) {
+			limit := t.term(e, unknowns)
+			if t.exact && o.Scaled && !t.IsConstant(limit) {
+				limit = t.Affine(-limitMargin, 1, limit)
+			}
+			t.AtLeastZero(limit)
+		}
+	}
+	for _, e := range rigid {
+		if wanted(e) {
+			t.Zero(t.term(e, unknowns))
+		}
+	}
+}
+
+func (t *transcript) notePiece(p piece) {
+	for i := 0; t.exact && i < len(p.op.Params); i++ {
+		p.params = append(p.params, t.term(p.op.Params[i], p.unknowns))
+	}
+	t.pieces = append(t.pieces, p)
+}
+
+func (t *transcript) noteWaypoint(v *timeline.Mover, time nlp.Term, jump bool) {
+	t.waypoints[v.ID] = append(t.waypoints[v.ID], waypoint{time, t.placeOf(v), jump})
+}
+
+// tieWeight is the share of the cost that an exact solve may give up for shorter ways and earlier times.
+const tieWeight = 3e-4
+
+func (t *transcript) setObjective() {
+	end := t.times[len(t.times)-1]
+	if clock := t.Task.Clock; clock != nil {
+		t.terms[clock.Index] = end
+	}
+	t.cost = t.term(t.Task.Cost, nil)
+	t.Minimise(t.cost)
+	if !t.exact {
+		return
+	}
+	weight := tieWeight
+	if !t.IsConstant(t.cost) {
+		weight *= t.Size(t.cost)
+	}
+	weights, terms := []float64{1, weight / t.period}, []nlp.Term{t.cost, end}
+	for _, p := range t.passes {
+		if p.other == nil && p.from != p.to {
+			weights = append(weights, weight/t.length)
+			terms = append(terms, t.Apply(expr.Norm, t.Sub(p.to.x, p.from.x), t.Sub(p.to.y, p.from.y)))
+		}
+	}
+	t.Minimise(t.Linear(0, weights, terms))
+}
