@@ -4,6 +4,7 @@ package lint
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mxplan/mxplan/internal/pddl"
 	"github.com/mxplan/mxplan/internal/task"
@@ -15,11 +16,16 @@ type Finding struct {
 	Message string
 }
 
-// Find returns the findings in a task: first those of the actions, then that of the metric.
+// Find returns the findings in a task: first those of the actions and the processes, then that of the metric.
 func Find(t *task.Task) (findings []Finding) {
 	applies := map[*pddl.Action]bool{}
 	for _, action := range t.Actions {
 		applies[action.Schema] = true
+	}
+	if t.MayOverlap || t.NeedsTimeline { // a step may then rely on what happens beside it
+		for _, d := range t.Definitions {
+			applies[d.Schema] = true
+		}
 	}
 	for _, schema := range t.Model.Actions {
 		if !applies[schema] {
@@ -27,9 +33,25 @@ func Find(t *task.Task) (findings []Finding) {
 			findings = append(findings, Finding{schema.At, message})
 		}
 	}
+	findings = append(findings, idleProcesses(t)...)
 	if t.Model.Metric != nil {
 		if message := judgeMetric(t); message != "" {
 			findings = append(findings, Finding{t.Model.Metric.At, message})
+		}
+	}
+	return findings
+}
+
+func idleProcesses(t *task.Task) (findings []Finding) {
+	runs := map[string]bool{}
+	for _, process := range t.Processes {
+		name, _, _ := strings.Cut(strings.Trim(process.Name, "()"), " ")
+		runs[name] = true
+	}
+	for _, schema := range t.Model.Processes {
+		if !runs[schema.Name] {
+			message := fmt.Sprintf("the process %s can never be active in this problem: %s", schema.Name, whyNever(t.Model, schema))
+			findings = append(findings, Finding{schema.At, message})
 		}
 	}
 	return findings

@@ -94,3 +94,21 @@ func TestMetricWithoutEnd(t *testing.T) {
 		}
 	}
 }
+
+func TestTimedTasks(t *testing.T) {
+	const grow = "(:process grow :precondition (done) :effect (increase (gain) #t))"
+	const inner = `(:durative-action inner :duration (= ?duration 1) :condition (at end (p)) :effect (at start (not (p))))
+		(:action help :effect (p))`
+	for _, c := range []struct{ sections, metric, want string }{
+		{grow, "(:metric minimize (gain))", ""},
+		{grow, "(:metric minimize (total-time))", ""},
+		{grow, "(:metric minimize (fuel))", "p:2:19: nothing changes the metric, so every plan costs the same"},
+		{inner, "", ""},
+		{"(:process grow :precondition (q) :effect (increase (gain) #t))", "",
+			"d:2:1: the process grow can never be active in this problem: it needs a fact of q, and neither :init nor any effect gives one"},
+	} {
+		if got := findingsOf(t, c.sections, c.metric); got != c.want {
+			t.Errorf("%s %s:\n got %s\nwant %s", c.sections, c.metric, got, c.want)
+		}
+	}
+}

@@ -31,7 +31,7 @@ func judgeMetric(t *task.Task) string {
 	if !t.Cost.Any(func(part *expr.Expr) bool { return part.Op == expr.Fluent && u.changed[part.Index] }) {
 		return "nothing changes the metric, so every plan costs the same"
 	}
-	if !task.IsLinear(t.Cost) {
+	if !task.IsLinear(t.Cost) || t.NeedsTimeline { // whole steps then tell too little
 		return ""
 	}
 	expr.Compile(t.Cost).Gradient(make([]float64, len(t.Fluents)), nil, 1, u.weights, nil)
@@ -63,12 +63,33 @@ func newUsage(t *task.Task) *usage {
 			u.noteEffects(phase.Effects)
 		}
 	}
+	if t.MayOverlap || t.NeedsTimeline {
+		u.noteTimeline()
+	}
 	for _, event := range slices.Concat(t.Events, t.Forbidden) {
 		u.noteEffects(event.Effects)
 		event.When.Walk(func(part *task.Condition) { u.watch(part.True) })
 	}
 	t.Goal.Walk(func(part *task.Condition) { u.watch(part.False) })
 	return u
+}
+
+// noteTimeline notes what changes other than by whole steps in sequence.
+func (u *usage) noteTimeline() {
+	for _, d := range u.Definitions {
+		for _, h := range d.Happenings() {
+			u.noteEffects(h.Effects)
+		}
+	}
+	for _, process := range u.Processes {
+		u.noteEffects(process.Flow)
+	}
+	for _, literals := range u.Timetable {
+		u.noteEffects([]task.Effect{literals.Effect})
+	}
+	if u.Clock != nil {
+		u.changed[u.Clock.Index] = true
+	}
 }
 
 func (u *usage) watch(facts []task.Fact) {

@@ -9,6 +9,7 @@ import (
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/pddl"
 	"github.com/mxplan/mxplan/internal/plan"
+	"github.com/mxplan/mxplan/internal/task"
 	"github.com/mxplan/mxplan/internal/validate"
 )
 
@@ -80,7 +81,7 @@ func NewScene(model *pddl.Model, steps []plan.Step, verdict validate.Verdict, tr
 	for _, name := range routeNames(trace.Points) {
 		scene.Routes = append(scene.Routes, Route{Name: name})
 	}
-	scene.follow(steps, trace)
+	scene.follow(model, steps, trace)
 	scene.followBodies(trace)
 	scene.Schedule = newSchedule(steps, trace, scene.Routes)
 	if failure := verdict.Failure; failure != nil {
@@ -133,15 +134,23 @@ func routeNames(points []validate.Point) []string {
 	return names
 }
 
-func (s *Scene) follow(steps []plan.Step, trace *validate.Trace) {
-	// moves tells which steps move a point, and last which frame is the last of each.
-	moves, last := make([]bool, len(steps)+1), make([]int, len(steps)+1)
+func (s *Scene) follow(model *pddl.Model, steps []plan.Step, trace *validate.Trace) {
+	// A durative step is marked where it ends, unless it needs a place only at its start.
+	marksStart := map[string]bool{}
+	for _, a := range model.Actions {
+		marksStart[a.Name] = a.Durative && a.Phases[task.AtStart].Condition.IsSwept() && !a.Phases[task.AtEnd].Condition.IsSwept()
+	}
+	// moves tells which steps move a point, and marked at which frame each is marked.
+	moves, marked := make([]bool, len(steps)+1), make([]int, len(steps)+1)
 	for _, start := range trace.Starts {
 		moves[start.Step] = start.Point >= 0
 	}
 	for i, frame := range trace.Frames {
 		if !frame.Flows && frame.Literals == "" && (frame.Event == nil || !trace.Timed) {
-			moves[frame.Step], last[frame.Step] = moves[frame.Step] || len(frame.Moves)+len(frame.Posings) > 0, i
+			moves[frame.Step] = moves[frame.Step] || len(frame.Moves)+len(frame.Posings) > 0
+			if frame.Step > 0 && (marked[frame.Step] == 0 || !marksStart[steps[frame.Step-1].Action]) {
+				marked[frame.Step] = i
+			}
 		}
 	}
 	latest := 0 // the route that moved last
@@ -153,7 +162,7 @@ func (s *Scene) follow(steps []plan.Step, trace *validate.Trace) {
 		if event := frame.Event; event != nil && event.Place != nil {
 			s.Marks = append(s.Marks, Mark{Kind: EventMark, At: *event.Place, Step: frame.Step, Text: strings.Trim(event.Event, "()")})
 		}
-		if frame.Step > 0 && i == last[frame.Step] && !moves[frame.Step] {
+		if frame.Step > 0 && i == marked[frame.Step] && !moves[frame.Step] {
 			s.markAction(frame.Step, steps[frame.Step-1], trace.Points, latest)
 		}
 	}

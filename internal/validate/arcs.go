@@ -87,7 +87,7 @@ func (r *recorder) noteStretch(s stretch, moment float64) {
 		}
 	}
 	if last := r.trace.Frames[len(r.trace.Frames)-1]; !r.frame.Flows && last.Time < s.from {
-		r.frame.Step, r.frame.Started, r.frame.Time = last.Step, last.Started, s.from
+		r.frame = Frame{Step: last.Step, Started: last.Started, Time: s.from, Flows: true} // nothing has moved since
 		r.trace.Frames, r.frame = append(r.trace.Frames, r.frame), Frame{}
 	}
 	if pieces := r.piecesFor(moment); pieces > 1 {

@@ -50,6 +50,7 @@ func (r *replay) flow(steps []*activity, until float64) *Failure {
 			return failure
 		}
 		if len(steps) == 0 && r.drive.isIdle() {
+			r.recorder.noteSpells(r.clock, until)
 			break
 		}
 		if failure := r.layOut(&s); failure != nil {

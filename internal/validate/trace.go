@@ -215,6 +215,9 @@ func (r *recorder) noteLiterals(h happening) {
 
 // noteSpells extends the spells of the active processes from one time to another.
 func (r *recorder) noteSpells(from, until float64) {
+	if r == nil {
+		return
+	}
 	for _, c := range r.replay.rates {
 		if c.process == nil {
 			continue
