@@ -13,9 +13,11 @@ import (
 type Happening struct {
 	*Snap
 	Time float64
-	// Place is where its movers meet, if HasPlace is set and no site decides that.
-	Place    geom.Point
-	HasPlace bool
+	// With Meets, its movers come together at a place that no site decides. That is Along their way to the next site,
+	// from 0 to 1, and then moved by Offset. If IsPinned is set, Place gives it instead.
+	Meets, IsPinned bool
+	Along           float64
+	Offset, Place   geom.Point
 	// On the start of a step of free duration, Linger is the least that it is to last, and Span what it last did.
 	Linger, Span float64
 }

@@ -47,6 +47,7 @@ type Model struct {
 	Extent float64
 
 	fluents   []fluent
+	isRead    []bool
 	start     State
 	events    []*task.Event
 	forbidden []*task.Condition

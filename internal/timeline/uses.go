@@ -41,6 +41,33 @@ func (m *Model) findUses() {
 		}
 	}
 	m.findSolids()
+	m.findReadFacts(watchers)
+}
+
+// IsRead reports whether any condition reads a fact of the user's.
+func (m *Model) IsRead(f task.Fact) bool { return int(f) < len(m.isRead) && m.isRead[f] }
+
+func (m *Model) findReadFacts(watchers [][]*Track) {
+	m.isRead = make([]bool, len(m.Task.Facts))
+	for f := range m.isRead {
+		m.isRead[f] = watchers[f] != nil
+	}
+	note := func(usage schedule.Usage) {
+		for _, u := range usage {
+			if int(u.Atom) < len(m.isRead) && u.Access == schedule.Read {
+				m.isRead[u.Atom] = true
+			}
+		}
+	}
+	for _, o := range m.Ops {
+		note(schedule.UsageOf(m.Task, &o.Invariant, nil))
+		for _, s := range o.Snaps() {
+			note(s.usage)
+		}
+	}
+	for _, e := range slices.Concat(m.Task.Events, m.Task.Forbidden) {
+		note(schedule.UsageOf(m.Task, &e.When, nil))
+	}
 }
 
 // findWatchers lists by atom the tracks whose flows, rules or barriers read it.

@@ -22,7 +22,9 @@ const (
 	// enough for its proofs.
 	headStart     = 60 * work.Millisecond
 	sequencerWork = 250 * work.Millisecond
-	boundWork     = 50 * work.Millisecond
+	// Vehicles that must keep apart are beyond the sequencer, so the head start is then so many times longer.
+	trafficHeadStart = 15
+	boundWork        = 50 * work.Millisecond
 	// A gap that the user asked for gets askedBoundWork.
 	askedBoundWork = 2 * work.Second
 )
@@ -56,7 +58,7 @@ func Plan(ctx context.Context, t *task.Task, options engine.Options, sequencer e
 	} else if s == nil {
 		return engine.Outcome{Reasons: []string{"the initial state breaks a constraint"}}
 	}
-	if !follows && !s.findFirst(headStart) {
+	if !follows && !s.findFirst(headStart*work.Amount(1+min(len(s.model.Separations), 1)*trafficHeadStart)) {
 		if !t.NeedsTimeline {
 			r.ask(ctx, engine.FirstPlan, min(sequencerWork, options.Left(0)))
 		} else if reasons := heuristic.Unreachable(ctx, t); reasons != nil {

@@ -18,7 +18,7 @@ const (
 
 // judge has the optimiser price a list. If that is the best so far, it also makes the plan.
 func (w *worker) judge(c candidate, cutoff float64) candidate {
-	c.list = slices.Clone(c.list)
+	c.list = w.pruned(c)
 	c.price, c.cost = w.estimator.Price(c.list), math.Inf(1)
 	signature := w.estimator.Signature()
 	if known, found := w.tried[signature]; found && w.traffic == nil && (known.isFeasible() || known.violation > 0 && w.random.IntN(4) > 0 || known.price.Cost >= cutoff) {
@@ -42,7 +42,13 @@ func (w *worker) judge(c candidate, cutoff float64) candidate {
 	}
 	if c.cost, c.violation = r.Cost, r.Violation; r.Found() {
 		w.trust = min(w.trust, (r.Cost-c.price.Cost)/w.scale(c))
-		c.adopt(r.Draft)
+		if c.adopt(r.Draft); w.traffic != nil && r.Cost < w.best.cost {
+			w.traffic.Keep()
+		}
+	}
+	timeline.SortByTime(c.list[:len(c.list)-1])
+	if r.Found() && slices.ContainsFunc(c.list, func(h timeline.Happening) bool { return h.IsPinned }) {
+		w.estimator.Price(c.list) // which turns the places into offsets
 	}
 	if len(w.tried) == mostTried {
 		clear(w.tried)
@@ -50,7 +56,6 @@ func (w *worker) judge(c candidate, cutoff float64) candidate {
 	known := candidate{cost: c.cost, violation: c.violation}
 	known.price.Cost = cutoff
 	w.tried[signature] = known
-	timeline.SortByTime(c.list[:len(c.list)-1])
 	return c
 }
 
@@ -60,7 +65,7 @@ func (c *candidate) adopt(d timeline.Draft) {
 	for _, h := range d.List {
 		for i := range c.list {
 			if own := &c.list[i]; !taken[i] && own.Snap == h.Snap {
-				own.Place, own.Time, taken[i] = h.Place, h.Time, true
+				own.Place, own.IsPinned, own.Time, taken[i] = h.Place, own.Meets, h.Time, true
 				break
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/timeline"
@@ -34,7 +33,7 @@ type worker struct {
 	plan, from solve.Result
 	fresh      bool
 	// timePrice is the cost of a unit of time, by which a miss is priced.
-	timePrice float64
+	timePrice, missPrice float64
 	// trust is the least by which the optimiser's cost has been above the estimate, as a share of the scale.
 	trust float64
 	// tried holds the costs of the lists that the optimiser has seen, by their signatures.
@@ -43,7 +42,7 @@ type worker struct {
 	// stale counts the bursts since the current list was the best.
 	stale int
 	moves []engine.Move
-	spare [3][]timeline.Happening
+	spare [4][]timeline.Happening
 }
 
 // candidate is a list with its estimate, and what the optimiser made of it.
@@ -72,6 +71,7 @@ func newWorker(ctx context.Context, m *timeline.Model, seed uint64, number int) 
 		w.traffic = apart.New(ctx, m, atlas, w.random, w.meter)
 	}
 	w.current, w.best, w.plan.Cost, w.trust = noCandidate(), noCandidate(), math.Inf(1), math.Inf(1)
+	w.missPrice = 2 * leastMissPrice
 	w.tried, w.bursts, w.moves = map[uint64]candidate{}, make(work.Roulette, len(bursts)), make([]engine.Move, len(edit.MoveNames()))
 	return w
 }
@@ -90,6 +90,7 @@ func (w *worker) learnFrom(other *worker) {
 
 // run searches with so much work, or until there is a plan to offer.
 func (w *worker) run(length work.Amount, untilFound bool) {
+	w.solver.IsHasty = untilFound
 	for budget := w.meter.Allow(length); budget.Lasts() && w.ctx.Err() == nil && (!untilFound || !w.fresh); {
 		if w.current.isFeasible() {
 			w.improve()
@@ -103,7 +104,7 @@ const (
 	// The first burst has firstEdits for each happening. Each that fails is followed by one that is longer by seekGrowth.
 	firstEdits = 15
 	seekGrowth = 1.3
-	mostSeek   = 2000
+	mostSeek   = 150
 	// After each restartAfter failures, the search builds a list afresh.
 	restartAfter = 6
 	seekHeat     = 0.03
@@ -161,18 +162,21 @@ func (w *worker) scale(c candidate) float64 {
 }
 
 // bursts are the kinds of annealing under the estimate: so many edits for each happening, or just one, from a
-// temperature that is a share of the scale.
-var bursts = []struct{ edits, heat float64 }{{0, 0.01}, {0.2, 0.02}, {3, 0.004}, {20, 0.01}, {150, 0.01}, {400, 0.03}}
+// temperature that is a share of the scale. The optimiser sees the result unless it is above the threshold by more than
+// doubt, as a share of the scale, even if the estimate errs as much as it ever has.
+var bursts = []struct{ edits, heat, doubt float64 }{
+	{0, 0, 0.3}, {0, 0, 0.03}, {0.2, 0.02, 0.01}, {3, 0.004, 0.003}, {20, 0.01, 0.003}, {150, 0.01, 0.01}, {400, 0.03, 0.01},
+}
 
 const (
 	// forgivenMiss is the share of its makespan by which a list may seem to fail, and still be solved.
 	forgivenMiss = 0.02
+	// A miss of slightMiss is within the estimate's own error.
+	slightMiss = 0.002
 	// heat is the temperature, as a share of the scale, at which the optimiser's costs are compared.
 	heat = 0.004
 	// After so many bursts that end above the best list, the search goes back to that.
 	returnAfter = 150
-	// doubt is the share of the scale by which a list may beat all that its estimate has led to expect.
-	doubt = 0.003
 	// With separations, the same list is tried again with other ways in one turn of retryOdds.
 	retryOdds = 2
 )
@@ -185,7 +189,7 @@ func (w *worker) improve() {
 		c = w.anneal(c, int(bursts[kind].edits*float64(len(c.list)))+1, bursts[kind].heat)
 	}
 	threshold := w.current.cost - heat*scale*math.Log(w.random.Float64())
-	if c.price.Miss <= forgivenMiss*c.price.Makespan && c.price.Cost+(w.trust-doubt)*scale < threshold {
+	if c.price.Miss <= forgivenMiss*c.price.Makespan && c.price.Cost+(w.trust-bursts[kind].doubt)*scale < threshold {
 		c = w.judge(c, threshold)
 	} else {
 		c.cost = math.Inf(1)
@@ -200,58 +204,4 @@ func (w *worker) improve() {
 	} else if w.stale%returnAfter == 0 {
 		w.current = w.best
 	}
-}
-
-const (
-	// A miss costs missPrice times as much as the time, and being busy busyPrice times.
-	missPrice, busyPrice = 4, 0.15
-	// stepPrice is the share of the scale that a happening costs, so that the useless ones go.
-	stepPrice = 2e-5
-	// There are more long lists than short ones, which stepEntropy temperatures for each happening make up for.
-	stepEntropy = 1
-	// A burst cools to coolest times its first temperature.
-	coolest = 0.03
-)
-
-func (w *worker) merit(p estimate.Price, happenings int, scale float64) float64 {
-	return p.Cost + w.timePrice*(missPrice*p.Miss+busyPrice*p.Busy) + stepPrice*scale*float64(happenings)
-}
-
-// anneal returns the best other list that so many edits lead to, or the same one if all fail.
-func (w *worker) anneal(from candidate, edits int, heat float64) candidate {
-	scale := w.scale(from)
-	now, next, best := append(w.spare[0][:0], from.list...), w.spare[1], w.spare[2][:0]
-	price := w.estimator.Price(now)
-	merit, least, found := w.merit(price, len(now), scale), math.Inf(1), noCandidate()
-	first := merit
-	w.editor.Focus(now)
-	for i := 0; i < edits && (i%64 != 0 || w.ctx.Err() == nil); i++ {
-		list, move := w.editor.Edit(next)
-		if w.moves[move].Tried++; list == nil {
-			continue
-		}
-		next, price = list, w.estimator.Price(list)
-		own := w.merit(price, len(list), scale)
-		temperature := heat * scale * math.Pow(coolest, float64(i)/float64(edits))
-		if own > merit-temperature*(math.Log(w.random.Float64())+stepEntropy*float64(len(list)-len(now))) && edits > 1 {
-			continue
-		}
-		if own < merit {
-			w.moves[move].Better++
-		}
-		timeline.SortByTime(next[:len(next)-1])
-		if own < least && (own != first || edits == 1) {
-			least, best, found.price = own, append(best[:0], next...), price
-			if own < first {
-				w.moves[move].Best++
-			}
-		}
-		now, next, merit = next, now, own
-		w.editor.Focus(now)
-	}
-	if w.spare = [...][]timeline.Happening{now, next, best}; len(best) == 0 {
-		return from
-	}
-	found.list = slices.Clone(best)
-	return found
 }

@@ -175,6 +175,9 @@ func (a *agent) moves(from pose) []step {
 	if from.wait > 0 {
 		return steps[:1]
 	}
+	for float64(steps[len(steps)-1].length) > a.stride {
+		steps = steps[:len(steps)-1]
+	}
 	return steps
 }
 

@@ -33,6 +33,9 @@ type Planner struct {
 	// tick is how long one lasts, and expected the number of them that the draft takes.
 	tick     float64
 	expected int
+	hub      geom.Point
+	// habit is the way round the hub that the attempts take, and kept that of the best ways.
+	habit, kept style
 	// failures counts the attempts in a row that found nothing.
 	failures int
 	// shuffles says that the last ways needed several agents to be searched for together.
@@ -80,6 +83,7 @@ func (p *Planner) Resolve(d timeline.Draft, attempts int) (timeline.Draft, bool)
 		d.Apart = true
 		return d, true
 	}
+	p.drawHabit()
 	var best timeline.Draft
 	least := math.Inf(1)
 	for range attempts {
@@ -95,9 +99,26 @@ func (p *Planner) Resolve(d timeline.Draft, attempts int) (timeline.Draft, bool)
 	return best, best.Apart
 }
 
-// conflicts reports whether two movers of a draft come too near.
+// drawHabit chooses whether the movers go round a hub: often nearly as they did when that paid.
+func (p *Planner) drawHabit() {
+	const mostSwirl, widestIsland = 3, 3 // the second in least distances
+	switch p.habit = (style{}); p.random.IntN(3) {
+	case 0:
+		p.habit = p.kept
+	case 1:
+		p.habit = style{swirl: mostSwirl * (2*p.random.Float32() - 1), hub: p.hub, island: widestIsland * p.size * p.random.Float64()}
+	default:
+	}
+	p.habit.hub = p.habit.hub.Add(geom.Point{X: p.random.NormFloat64(), Y: p.random.NormFloat64()}.Scale(p.size / 4))
+}
+
+// Keep tells the planner that its last ways were the best so far.
+func (p *Planner) Keep() { p.kept = p.habit }
+
+// conflicts reports whether two movers of a draft come too near, and takes the middle of where they do as the hub.
 func (p *Planner) conflicts(d timeline.Draft) bool {
-	return slices.ContainsFunc(p.model.Separations, func(s *timeline.Separation) bool {
+	count := 0.0
+	for _, s := range p.model.Separations {
 		a, b := d.Paths[s.A.ID], d.Paths[s.B.ID]
 		times := []float64{0, d.List[len(d.List)-1].Time}
 		for _, w := range slices.Concat(a, b) {
@@ -106,12 +127,14 @@ func (p *Planner) conflicts(d timeline.Draft) bool {
 		slices.Sort(times)
 		z := zone{s.Pieces, math.Inf(1)}
 		for i, time := range times[1:] {
-			if z.meets(a.At(times[i]).Sub(b.At(times[i])), a.At(time).Sub(b.At(time))) {
-				return true
+			if way := (geom.Segment{A: a.At(times[i]).Sub(b.At(times[i])), B: a.At(time).Sub(b.At(time))}); z.meets(way.A, way.B) {
+				share := way.A.Distance(way.Nearest(geom.Point{})) / max(way.A.Distance(way.B), timeline.Margin)
+				count++
+				p.hub = p.hub.Lerp(a.At(times[i]).Lerp(a.At(time), share), 1/count)
 			}
 		}
-		return false
-	})
+	}
+	return count > 0
 }
 
 // grains are the roadmaps to choose from: a spacing in units of the least distance, and a stride in spacings. A coarse
@@ -122,8 +145,8 @@ const (
 	usualGrain, fineGrain, coarseGrain = 0, 1, 2
 	// mostPlaces caps those of a lattice.
 	mostPlaces = 4000
-	// The search for one agent tries so many states, and that for a group so many, and more after each failure.
-	statesAlone, statesTogether = 60_000, 150_000
+	// A search tries statesAlone. That for a group on the coarse roadmap tries statesTogether, and more after failures.
+	statesAlone, statesTogether = 40_000, 200_000
 	mostStates                  = 3_000_000
 	// mostSpread caps the ratio of two agents' strides.
 	mostSpread = 2
@@ -172,12 +195,24 @@ func (p *Planner) attempt(d timeline.Draft) bool {
 	}
 	groups := p.settle(d, grain)
 	p.random.Shuffle(len(groups), func(i, j int) { groups[i], groups[j] = groups[j], groups[i] })
+	if grain == coarseGrain && len(groups) <= largestGroup && p.random.IntN(4) > 0 {
+		groups = [][]*agent{slices.Concat(groups...)}
+	}
 	how := style{greed: 1.05 + 0.25*p.random.Float32(), focus: 0.3 + 0.6*p.random.Float32(), noise: 0.6 * p.random.Float32()}
+	how.swirl, how.hub, how.island = p.habit.swirl, p.habit.hub, p.habit.island
 	promoted := map[*agent]bool{}
 	for restarts, next := 0, 0; next < len(groups); next++ {
 		group, limit, own := groups[next], statesAlone, how
 		if len(group) > 1 {
-			limit, own.greed = min(statesTogether<<min(p.failures, 8), mostStates), how.greed+p.random.Float32()
+			own.greed += p.random.Float32()
+		}
+		if len(group) > 1 && grain == coarseGrain && next == 0 {
+			limit = min(statesTogether<<min(p.failures/2, 8), mostStates)
+			if own.shuffles = len(group) > 2 && !slices.ContainsFunc(p.agents, func(a *agent) bool { return a.way != nil }); own.shuffles {
+				own.focus = 0
+			}
+		} else if len(group) > 2 && grain != coarseGrain {
+			return false
 		}
 		for _, a := range p.agents {
 			a.blame = 0

@@ -26,7 +26,8 @@ type state struct {
 	// The first moved agents have made their move from the state numbered base, which is the parent of a whole state.
 	base, tick int32
 	moved      int8
-	walked     float32
+	// walked is the price of the moves so far, beside their time.
+	walked float32
 }
 
 type key struct {
@@ -40,14 +41,35 @@ type style struct {
 	greed, focus float32
 	// noise is the most that is added to a state's key at random.
 	noise float32
+	// shuffles moves one agent in each tick.
+	shuffles bool
+	// swirl is the price in ticks of a stride anticlockwise round the hub or, if negative, of one clockwise. When
+	// all keep to one side, as at a roundabout, they need not wait for each other.
+	swirl float32
+	hub   geom.Point
+	// island is the distance from the hub within which a stride is dearer too.
+	island float64
 }
 
 const (
 	// walkingPrice is the price in ticks of a stride, so that an agent with time to spare waits and does not wander.
 	walkingPrice = 0.05
-	// workPerState is that of trying one move.
-	workPerState = 6
+	// workPerState is that of trying one move, and workPerEntry that of keeping it.
+	workPerState, workPerEntry = 12, 40
 )
+
+func (how style) toll(from, to geom.Point, stride float64) float32 {
+	if from == to {
+		return 0
+	}
+	move, arm := to.Sub(from), from.Lerp(to, 0.5).Sub(how.hub)
+	round := float32(arm.Cross(move) / math.Sqrt(arm.Dot(arm)+stride*stride))
+	price := walkingPrice
+	if how.swirl != 0 {
+		price += math.Abs(float64(how.swirl)) * max(1-math.Sqrt(arm.Dot(arm))/how.island, 0)
+	}
+	return (float32(price*math.Sqrt(move.Dot(move))) + max(how.swirl*round, 0)) / float32(stride)
+}
 
 // route finds ways for a group of agents past those that have theirs, by weighted A* in space and time. It tries up to
 // so many states.
@@ -63,44 +85,82 @@ func (p *Planner) route(group []*agent, how style, limit int) bool {
 	first.base = -1
 	p.states, p.open = append(p.states[:0], first), append(p.open[:0], ticket{})
 	clear(p.seen)
-	defer func() { p.meter.Charge(workPerState * len(p.states) * (2 + len(group))) }()
 	for len(p.open) > 0 && len(p.states) < limit && p.ctx.Err() == nil {
 		index := p.open.pop().item
-		s := p.states[index]
-		base := s.base
-		if s.moved == 0 {
-			if base = index; p.isDone(group, &s) {
-				p.record(group, index)
-				return true
-			}
-		}
-		k, a := int(s.moved), group[s.moved]
-		from, at := s.poses[k], a.roads.places[s.poses[k].place]
-		p.lookRound(a, at, s.tick)
-		for _, to := range a.moves(from) {
-			if float64(to.length) > a.stride {
-				break
-			}
-			next := s
-			next.poses[k], next.base, next.walked = a.after(from, to.to, s.tick+1), base, s.walked+to.length/float32(a.stride)
-			if next.moved++; int(next.moved) == len(group) {
-				next.moved, next.tick = 0, s.tick+1
-				if _, seen := p.seen[key{next.poses, min(next.tick, horizon)}]; seen {
-					continue
-				}
-			}
-			left := p.timeLeft(group, &next, how)
-			if math.IsInf(float64(left), 1) || a.isSolid(from, to.to) && p.collides(group, k, &p.states[base].poses, &next.poses) {
-				continue
-			}
-			if next.moved == 0 {
-				p.seen[key{next.poses, min(next.tick, horizon)}] = struct{}{}
-			}
-			p.open.push(ticket{float32(next.tick) + left + walkingPrice*next.walked + how.noise*p.random.Float32(), int32(len(p.states))})
-			p.states = append(p.states, next)
+		switch s := &p.states[index]; {
+		case s.moved == 0 && p.isDone(group, s):
+			p.record(group, index)
+			return true
+		case how.shuffles:
+			p.shuffle(group, index, how, horizon)
+		default:
+			p.advance(group, index, how, horizon)
 		}
 	}
 	return false
+}
+
+// advance tries each move of the next agent in a tick.
+func (p *Planner) advance(group []*agent, index int32, how style, horizon int32) {
+	s := p.states[index]
+	if s.moved == 0 {
+		s.base = index
+	}
+	k, a := int(s.moved), group[s.moved]
+	from, at := s.poses[k], a.roads.places[s.poses[k].place]
+	p.lookRound(a, at, s.tick)
+	for _, to := range a.moves(from) {
+		next := s
+		next.poses[k], next.walked = a.after(from, to.to, s.tick+1), s.walked+how.toll(at, a.roads.places[to.to], a.stride)
+		if next.moved++; int(next.moved) == len(group) {
+			next.moved, next.tick = 0, s.tick+1
+		}
+		if p.isNew(&next, horizon) && (!a.isSolid(from, to.to) || !p.collides(group, k, k, &p.states[s.base].poses, &next.poses)) {
+			p.enter(&next, float32(next.tick)+p.timeLeft(group, &next, how), how, horizon)
+		}
+	}
+}
+
+// shuffle tries each move of any one agent while the others stand, as in a sliding puzzle. That has far fewer
+// successors, and the optimiser lets the moves overlap afterward. No other agent may have its way yet.
+func (p *Planner) shuffle(group []*agent, index int32, how style, horizon int32) {
+	s := p.states[index]
+	still := s
+	still.base, still.tick, p.near = index, s.tick+1, p.near[:0]
+	for k, a := range group {
+		still.poses[k] = a.after(s.poses[k], s.poses[k].place, still.tick)
+	}
+	for k, a := range group {
+		for _, to := range a.moves(s.poses[k]) {
+			next := still
+			next.poses[k] = a.after(s.poses[k], to.to, next.tick)
+			if p.isNew(&next, horizon) && (!a.isSolid(s.poses[k], to.to) || !p.collides(group, k, len(group), &s.poses, &next.poses)) {
+				p.enter(&next, float32(next.tick)/float32(len(group))+p.timeLeft(group, &next, how), how, horizon)
+			}
+		}
+	}
+}
+
+func (p *Planner) isNew(s *state, horizon int32) bool {
+	p.meter.Charge(workPerState)
+	if s.moved > 0 {
+		return true
+	}
+	_, seen := p.seen[key{s.poses, min(s.tick, horizon)}]
+	return !seen
+}
+
+// enter adds a state that is expected to take so many ticks in all.
+func (p *Planner) enter(s *state, ticks float32, how style, horizon int32) {
+	if math.IsInf(float64(ticks), 1) {
+		return
+	}
+	if s.moved == 0 {
+		p.seen[key{s.poses, min(s.tick, horizon)}] = struct{}{}
+	}
+	p.meter.Charge(workPerEntry)
+	p.open.push(ticket{ticks + s.walked + how.noise*p.random.Float32(), int32(len(p.states))})
+	p.states = append(p.states, *s)
 }
 
 func (p *Planner) timeLeft(group []*agent, s *state, how style) float32 {
@@ -138,8 +198,8 @@ func (p *Planner) lookRound(a *agent, at geom.Point, tick int32) {
 	p.meter.Charge(len(p.agents))
 }
 
-// collides reports whether the move of a group's k-th agent meets that of a neighbour, or of one before it in the group.
-func (p *Planner) collides(group []*agent, k int, before, after *poses) bool {
+// collides reports whether the move of a group's k-th agent meets that of a neighbour, or of another of the group's first so many.
+func (p *Planner) collides(group []*agent, k, decided int, before, after *poses) bool {
 	a := group[k]
 	from, to := a.roads.places[before[k].place], a.roads.places[after[k].place]
 	for _, n := range p.near {
@@ -148,9 +208,9 @@ func (p *Planner) collides(group []*agent, k int, before, after *poses) bool {
 			return true
 		}
 	}
-	for i, other := range group[:k] {
+	for i, other := range group[:decided] {
 		places := other.roads.places
-		if other.isSolid(before[i], after[i].place) && a.zones[other.mover.ID].meets(from.Sub(places[before[i].place]), to.Sub(places[after[i].place])) {
+		if i != k && other.isSolid(before[i], after[i].place) && a.zones[other.mover.ID].meets(from.Sub(places[before[i].place]), to.Sub(places[after[i].place])) {
 			return true
 		}
 	}

@@ -156,6 +156,9 @@ func (e *Editor) mend(into []timeline.Happening, effort int) []timeline.Happenin
 		}
 		switch {
 		case e.take(w.Snap) || (w.fresh || insists && !w.IsEnd() && !w.Op.IsTimed) && e.bring(w.Snap):
+			if !w.Meets {
+				w.Along = e.out[len(e.out)-1].Along
+			}
 			e.out[len(e.out)-1] = w.Happening
 		case w.IsEnd():
 			e.owed = append(e.owed, w.Snap)
@@ -212,7 +215,11 @@ func (e *Editor) take(s *timeline.Snap) bool {
 		e.state.CopyFrom(before)
 		return false
 	}
-	e.out = append(e.out, timeline.Happening{Snap: s})
+	h := timeline.Happening{Snap: s}
+	if len(s.Meetings) > 0 { // often at one end or the other
+		h.Along = min(max(2*e.random.Float64()-0.5, 0), 1)
+	}
+	e.out = append(e.out, h)
 	return true
 }
 

@@ -55,7 +55,7 @@ func newMenu(m *timeline.Model) *menu {
 			}
 		}
 		byPurpose[purposes[o.ID]] = append(byPurpose[purposes[o.ID]], o)
-		if _, isGoal := purposes[o.ID].(task.Literal); !isGoal && !o.IsDriver {
+		if _, isGoal := purposes[o.ID].(task.Literal); !isGoal && !o.IsDriver && u.hasEffect(m, o) {
 			if u.optional = append(u.optional, o); o.Gait == nil && len(o.Flow)+len(o.Start.Changes) > 0 {
 				u.supplies = append(u.supplies, o)
 			}
@@ -98,6 +98,17 @@ func homeOf(o *timeline.Op) *timeline.Track {
 		return o.Start.Tracks[0]
 	}
 	return o.Track
+}
+
+// hasEffect reports whether a step changes anything that matters, or holds a fact for others while it runs.
+func (u *menu) hasEffect(m *timeline.Model, o *timeline.Op) bool {
+	return len(o.Flow) > 0 || slices.ContainsFunc(o.Snaps(), func(s *timeline.Snap) bool {
+		return len(s.Changes) > 0 || slices.ContainsFunc(s.Logic, func(e task.Effect) bool {
+			return len(e.Updates) > 0 || slices.ContainsFunc(e.Literals(), func(l task.Literal) bool {
+				return m.IsRead(l.Fact()) && !o.Restores(l) && !o.Restores(l.Negated())
+			})
+		})
+	})
 }
 
 // leaves lists the literals that a whole step makes true.

@@ -51,17 +51,70 @@ func (e *Editor) Focus(list []timeline.Happening) {
 // Edit returns a changed copy of the list in focus, in the given memory, and the number of the edit. The copy is nil if
 // the change cannot be made valid.
 func (e *Editor) Edit(into []timeline.Happening) (list []timeline.Happening, move int) {
-	e.kept, e.added = e.kept[:0], e.added[:0]
-	for _, h := range e.focus {
-		e.kept = append(e.kept, wish{Happening: h})
-	}
-	e.users = append(e.users[:0], e.causes.users...)
+	e.keepAll()
 	if move = e.draw(); move < 0 {
 		return nil, 0
 	}
 	if e.random.IntN(compoundOdds) == 0 {
 		e.draw()
 	}
+	if len(e.menu.supplies) > 0 && e.random.IntN(2) == 0 {
+		e.dropSupply()
+	}
+	return e.mendEdit(into), move
+}
+
+// Supply returns a copy of the list in focus with a supply for a track shortly before some happening, or nil.
+func (e *Editor) Supply(track *timeline.Track, before int, into []timeline.Happening) []timeline.Happening {
+	var supply *timeline.Op
+	count := 0
+	for _, o := range e.menu.supplies {
+		if e.menu.home[o.ID] == track {
+			if count++; e.random.IntN(count) == 0 {
+				supply = o
+			}
+		}
+	}
+	if supply == nil {
+		return nil
+	}
+	place := e.causes.startOf[before]
+	for _, step := range slices.Backward(e.causes.steps) {
+		if step < place && e.homeOf(step) == track {
+			if e.random.IntN(2) == 0 {
+				place -= e.random.IntN(max(place-e.causes.endOf[step], 1))
+				break
+			}
+			place = step
+		}
+	}
+	e.keepAll()
+	e.add(supply, -1, place)
+	return e.mendEdit(into)
+}
+
+// Without returns a copy of the list in focus less the step that starts at a happening, or nil if that is no shorter.
+func (e *Editor) Without(step int, into []timeline.Happening) []timeline.Happening {
+	if !slices.Contains(e.causes.steps, step) {
+		return nil
+	}
+	e.keepAll()
+	e.remove(step, true)
+	if list := e.mendEdit(into); len(list) < len(e.focus) {
+		return list
+	}
+	return nil
+}
+
+func (e *Editor) keepAll() {
+	e.kept, e.added = e.kept[:0], e.added[:0]
+	for _, h := range e.focus {
+		e.kept = append(e.kept, wish{Happening: h})
+	}
+	e.users = append(e.users[:0], e.causes.users...)
+}
+
+func (e *Editor) mendEdit(into []timeline.Happening) []timeline.Happening {
 	slices.SortStableFunc(e.added, func(a, b addition) int { return a.before - b.before })
 	e.draft = e.draft[:0]
 	for i, rest := 0, e.added; i < len(e.kept); i++ {
@@ -70,7 +123,7 @@ func (e *Editor) Edit(into []timeline.Happening) (list []timeline.Happening, mov
 		}
 		e.draft = append(e.draft, e.kept[i])
 	}
-	return e.mend(into, mendingEffort), move
+	return e.mend(into, mendingEffort)
 }
 
 func (e *Editor) draw() int {
@@ -310,6 +363,21 @@ func (e *Editor) delete() bool {
 	return true
 }
 
+// dropSupply takes out a supply of a track that the edit has taken work from, which may have been only for that.
+func (e *Editor) dropSupply() {
+	for i, step := range e.causes.steps {
+		if !e.kept[step].gone || e.random.IntN(2) == 0 {
+			continue
+		}
+		for _, other := range e.causes.steps[max(i-longestRun*len(e.model.Tracks)/2, 0):] {
+			if e.homeOf(other) == e.homeOf(step) && slices.Contains(e.menu.supplies, e.focus[other].Op) && e.random.IntN(2) == 0 {
+				e.remove(other, true)
+				return
+			}
+		}
+	}
+}
+
 // slide moves one happening, which changes what overlaps.
 func (e *Editor) slide() bool {
 	const nearby = 6
@@ -339,7 +407,7 @@ func (e *Editor) nudge() bool {
 	var w *wish
 	count := 0
 	for i := range e.kept {
-		if h := &e.kept[i]; h.HasPlace || h.Span > 0 {
+		if h := &e.kept[i]; h.Meets || h.Span > 0 {
 			if count++; e.random.IntN(count) == 0 {
 				w = h
 			}
@@ -350,9 +418,11 @@ func (e *Editor) nudge() bool {
 	case w == nil:
 		return false
 	case e.random.IntN(resetOdds) == 0:
-		w.HasPlace, w.Linger = false, 0
-	case w.HasPlace && (w.Span == 0 || e.random.IntN(4) > 0):
-		w.Place = w.Place.Add(geom.Point{X: e.random.NormFloat64(), Y: e.random.NormFloat64()}.Scale(size * e.model.Extent / 2))
+		w.Meets, w.Offset, w.Linger = false, geom.Point{}, 0
+	case w.Meets && e.random.IntN(4) == 0:
+		w.Along = min(max(w.Along+2*size*e.random.NormFloat64(), 0), 1)
+	case w.Meets && (w.Span == 0 || e.random.IntN(4) > 0):
+		w.Offset = w.Offset.Add(geom.Point{X: e.random.NormFloat64(), Y: e.random.NormFloat64()}.Scale(size * e.model.Extent / 2))
 	default:
 		w.Linger = w.Span * math.Exp(2*size*e.random.NormFloat64())
 	}

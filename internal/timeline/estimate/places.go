@@ -94,10 +94,9 @@ func (e *Estimator) visit(i int, least float64) {
 			n.kind, n.site, n.at = atSite, site, site.Box.Centre()
 		}
 	}
-	hadPlace := h.HasPlace
-	h.HasPlace = false
+	h.Meets = false
 	for _, m := range h.Meetings {
-		e.meet(i, m, hadPlace)
+		e.meet(i, m)
 	}
 	for _, o := range w.Running {
 		for _, m := range o.Meetings {
@@ -139,7 +138,7 @@ func (e *Estimator) follow(i int, m timeline.Meeting) {
 	}
 }
 
-func (e *Estimator) meet(i int, m timeline.Meeting, hadPlace bool) {
+func (e *Estimator) meet(i int, m timeline.Meeting) {
 	h, a, b := &e.list[i], &e.tours[m.A.ID], &e.tours[m.B.ID]
 	if len(m.A.Ops) == 0 || len(m.B.Ops) == 0 {
 		return
@@ -149,11 +148,11 @@ func (e *Estimator) meet(i int, m timeline.Meeting, hadPlace bool) {
 		if !m.Jump && e.homeOf(h) == m.B.Track {
 			lead, other = other, lead
 		}
-		n := node{kind: meeting, other: other, at: h.Place}
+		n := node{kind: meeting, other: other}
 		if last := &e.nodes[e.tours[lead.ID].last]; h.IsEnd() && !m.Jump && last.last == e.walker.Started[h.Op.ID] {
 			n.kind = drifting
-		} else if h.HasPlace = true; !hadPlace {
-			n.at.X = math.NaN()
+		} else {
+			h.Meets = true
 		}
 		e.arrive(lead, i, n)
 	}
@@ -186,11 +185,12 @@ func (e *Estimator) place() {
 		case drifting:
 			n.at = e.nodes[n.previous].at
 		case meeting:
-			if math.IsNaN(n.at.X) {
-				n.at = e.halfway(n)
+			h, base := &e.list[n.first], fenced(n.other, fenced(n.mover, e.along(len(e.tours)+i)))
+			if !h.IsPinned {
+				h.Place = base.Add(h.Offset)
 			}
-			n.at = fenced(n.other, fenced(n.mover, n.at))
-			e.list[n.first].Place = n.at
+			n.at = fenced(n.other, fenced(n.mover, h.Place))
+			h.Offset, h.IsPinned = n.at.Sub(base), false
 		default:
 		}
 	}
@@ -245,12 +245,17 @@ func (e *Estimator) anchor(n *node) geom.Point {
 	}
 }
 
-// halfway returns a first place for a meeting: between where its lead comes from and the next site that it goes to.
-func (e *Estimator) halfway(n *node) geom.Point {
-	from := e.nodes[n.previous].at
-	for next := n.next; next != none; next = e.nodes[next].next {
+// along returns a first place for a meeting: between where its lead comes from and the next site that it goes to. If
+// the other mover is put there, it is that one's next site.
+func (e *Estimator) along(at int) geom.Point {
+	n := &e.nodes[at]
+	from, next := e.nodes[n.previous].at, n.next
+	if at+1 < len(e.nodes) && e.nodes[at+1].by == nil {
+		next = at + 1
+	}
+	for ; next != none; next = e.nodes[next].next {
 		if to := &e.nodes[next]; to.kind == atSite {
-			return from.Lerp(to.at, 0.5)
+			return from.Lerp(to.at, e.list[n.first].Along)
 		}
 	}
 	return from

@@ -346,6 +346,26 @@ func (e *Estimator) typicalRate(k int) float64 {
 	return 1
 }
 
+// IsBlind reports whether the estimate leaves out some fluent that matters.
+func (e *Estimator) IsBlind() bool {
+	for f, isStock := range e.stocks.isStock {
+		if !isStock && e.model.IsOpen(f) && e.model.MoverOf(f) == nil && e.model.Setters[f] == nil && e.model.Task.Matters(f) {
+			return true
+		}
+	}
+	return false
+}
+
+// Shortage returns the track of the stock that was furthest out of its bounds in the last list, or nil, and the happening
+// at which it was.
+func (e *Estimator) Shortage() (*timeline.Track, int) {
+	if e.stocks.shortfall == 0 {
+		return nil, 0
+	}
+	n := &e.stocks.entries[e.stocks.worst]
+	return n.track, n.to
+}
+
 func (s *stocks) write(values []float64) {
 	for f, isStock := range s.isStock {
 		if isStock {

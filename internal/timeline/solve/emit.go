@@ -43,7 +43,7 @@ func (t *transcript) solved(d timeline.Draft) timeline.Draft {
 		d.Paths = append(d.Paths, path)
 	}
 	for i := range d.List {
-		if h := &d.List[i]; h.HasPlace {
+		if h := &d.List[i]; h.Meets {
 			h.Place = d.Paths[h.Meetings[0].A.ID].Until(h.Time)
 		}
 	}

@@ -38,12 +38,16 @@ type Solver struct {
 	ctx   context.Context
 	model *timeline.Model
 	meter *work.Meter
+	// IsHasty takes the first solution, where drawing the lines again would gain a little.
+	IsHasty bool
+
 	transcript
+	usualSight float64
 }
 
 // New returns a solver that charges its work to a meter.
 func New(ctx context.Context, m *timeline.Model, meter *work.Meter) *Solver {
-	s := &Solver{ctx: ctx, model: m, meter: meter}
+	s := &Solver{ctx: ctx, model: m, meter: meter, usualSight: 1}
 	s.transcript = transcript{Walker: m.NewWalker(), normal: map[*expr.Expr]*expr.Expr{}, aims: map[*timeline.Op][]timeline.Aim{}}
 	return s
 }
@@ -57,7 +61,8 @@ const (
 	// A solve with such lines goes on if it is within hope of the cutoff.
 	hope = 0.03
 	// If a solve moves through a wall that had no line, it is repeated with lines for walls widening times as far.
-	widening = 3
+	// The next solve starts with narrowing times the sight of the last.
+	widening, narrowing, widestSight = 3, 0.9, 100
 	// workPerNode turns the optimiser's count into work.
 	workPerNode = 1
 )
@@ -82,25 +87,31 @@ type fidelity struct {
 	exact bool
 	// thorough keeps pieces that do very little.
 	thorough bool
-	margin   float64
+	// again says that a solve has stalled very near its constraints, which now get some margin.
+	again  bool
+	margin float64
 	// sight scales the distance within which a wall gets a line.
 	sight float64
 }
 
 func (s *Solver) rounds(d timeline.Draft, how fidelity, cutoff float64) Result {
 	best := Result{Cost: math.Inf(1)}
-	how.sight = 1
+	how.sight = s.usualSight
+	defer func() { s.usualSight = max(how.sight*narrowing, 1) }()
 	for round := 0; round < mostRounds && s.ctx.Err() == nil; round++ {
 		d = s.knotted(d)
 		r := s.once(d, how, cutoff+hope*math.Abs(cutoff)*float64(min(len(s.model.Ambient)+s.walls(), 1)))
 		switch {
+		case !r.Found() && r.List != nil && !how.again: // a fresh start from where it stalled often gets there
+			d, how.again = r.Draft, true
+			continue
 		case !r.Found():
 			if !best.Found() {
 				return r
 			}
 			return best
 		case s.passesThrough():
-			how.sight *= widening
+			how.sight = min(how.sight*widening, widestSight)
 			continue
 		case s.outrunsAmbient(r.Until):
 			d = r.Draft
@@ -111,7 +122,7 @@ func (s *Solver) rounds(d timeline.Draft, how fidelity, cutoff float64) Result {
 			best = r
 		}
 		mayGain := s.lines > 0 || how.exact && s.hasIdlePiece() || len(s.model.Ambient) > 0 && !how.exact
-		if !mayGain || gain < roundGain*math.Abs(r.Cost) || round > 0 && r.Cost-gain > cutoff {
+		if !mayGain || s.IsHasty || gain < roundGain*math.Abs(r.Cost) || round > 0 && r.Cost-gain > cutoff {
 			break
 		}
 		d = r.Draft
@@ -129,12 +140,18 @@ func (s *Solver) walls() (count int) {
 }
 
 func (s *Solver) once(d timeline.Draft, how fidelity, cutoff float64) Result {
+	if how.again && how.exact {
+		how.margin = max(how.margin, stalledMargin)
+	}
 	if !s.transcribe(d, how) {
 		return Result{Cost: math.Inf(1), Violation: 1}
 	}
 	settings := nlp.Settings{Accuracy: roughAccuracy, Feasibility: roughFeasibility, Relative: true, Iterations: roughIterations}
 	if how.exact {
 		settings = nlp.Settings{Accuracy: exactAccuracy, Feasibility: exactFeasibility}
+	}
+	if how.again && how.exact {
+		settings.Feasibility, settings.Relative = stalledMargin/(2*forgiveness), true
 	}
 	settings.HasCutoff, settings.Cutoff = !math.IsInf(cutoff, 1), cutoff
 	summary := s.Solve(s.ctx, settings)
@@ -143,8 +160,12 @@ func (s *Solver) once(d timeline.Draft, how fidelity, cutoff float64) Result {
 	switch {
 	case summary.Status == nlp.CutOff || summary.Status == nlp.Strained:
 		return Result{Cost: math.Inf(1)}
-	case !(summary.Judged <= forgiveness*settings.Feasibility) || math.IsNaN(cost):
-		return Result{Cost: math.Inf(1), Violation: min(summary.Judged, 1)}
+	case math.IsNaN(cost + summary.Judged):
+		return Result{Cost: math.Inf(1), Violation: mostViolation}
+	case summary.Judged > nearMiss:
+		return Result{Cost: math.Inf(1), Violation: min(summary.Judged, mostViolation)}
+	case summary.Judged > forgiveness*settings.Feasibility:
+		return Result{Draft: s.solved(d), Cost: math.Inf(1), Violation: summary.Judged}
 	}
 	r := Result{Draft: s.solved(d), Cost: cost, Until: s.Value(s.times[len(s.times)-1])}
 	if how.exact {
@@ -157,6 +178,9 @@ const (
 	roughIterations = 150
 	// forgiveness is the multiple of the feasibility asked for that is still taken for a solution.
 	forgiveness = 10
+	// A solve that ends within nearMiss is tried again. An exact one then has a margin of stalledMargin.
+	nearMiss, stalledMargin = 2e-3, 1e-6
+	mostViolation           = 100
 )
 
 // outrunsAmbient reports whether a rough plan has come to end after an ambient literal that its list left out.

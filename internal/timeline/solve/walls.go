@@ -76,7 +76,7 @@ const (
 	// A wall gets a line if it is nearer than sightShare of the move's length and of a large move.
 	sightShare = 0.25
 	// The line may swivel, up to a slope of mostSwivel, if the wall is nearer than swivelShare of that.
-	swivelShare = 0.3
+	swivelShare = 0.2
 	mostSwivel  = 0.6
 	// With more movers than largeCrowd, lines between them are fixed, since each swivel widens the Newton matrix.
 	largeCrowd = 12
@@ -121,7 +121,7 @@ func (t *transcript) keepApart(s *timeline.Separation, before []nlp.Term, loose 
 	way := geom.Segment{A: t.valueOf(ends[0]), B: t.valueOf(ends[1])}
 	for _, piece := range s.Pieces {
 		box := piece.Box()
-		sight := t.sight * (min(box.Size().X, box.Size().Y)/2 + sightShare*way.A.Distance(way.B))
+		sight := t.sight * (min(box.Size().X, box.Size().Y) + sightShare*way.A.Distance(way.B))
 		if reach := sight + box.Size().Length()/2; loose || way.SquaredDistance(box.Centre()) < reach*reach {
 			t.part(ends, piece, 0, sight)
 		}
