@@ -136,10 +136,14 @@ func BenchmarkRefinementStep(b *testing.B) {
 	for _, steps := range []int{100, 1000, 10000} {
 		b.Run(fmt.Sprint(steps), func(b *testing.B) {
 			r, d := steered(b, steps, float64(steps))
+			l := &layout{Draft: d}
+			if _, flaw := r.seed(l); flaw != nil {
+				b.Fatalf("flaw %+v", flaw)
+			}
 			b.ReportAllocs()
 			for b.Loop() {
 				t := newTranscriber(r.catalog, r.atlas.Clearance)
-				t.begin(&layout{Draft: d}, Rough, nil)
+				t.begin(l, Rough, nil)
 				t.transcribe(d.Len())
 				t.program.Solve(b.Context(), nlp.Settings{Iterations: 1})
 			}
