@@ -46,6 +46,7 @@ type Estimator struct {
 	// drifts holds the nodes that are reached during a meeting, each with the time that takes.
 	drifts []edge
 	stocks stocks
+	dials  []dial
 
 	values, scratch []float64
 }
@@ -82,6 +83,7 @@ func New(m *timeline.Model, atlas *timeline.Atlas, meter *work.Meter) *Estimator
 	}
 	e.scratch = e.scratch[:cap(e.scratch)]
 	e.stocks.prepare(m)
+	e.findDials()
 	return e
 }
 
@@ -186,6 +188,7 @@ func (e *Estimator) walk(list []timeline.Happening) {
 	e.list, e.events, e.edges, e.spans, e.miss = list, e.events[:0], e.edges[:0], e.spans[:0], 0
 	e.beginTours()
 	e.stocks.begin()
+	e.beginDials()
 	for i := range list {
 		h := &list[i]
 		w.Reach(h.Snap)
@@ -215,6 +218,7 @@ func (e *Estimator) walk(list []timeline.Happening) {
 		}
 		e.lasts = append(e.lasts[:i], lasts)
 		e.visit(i, least)
+		e.turnDials(i)
 		first := len(e.stocks.entries)
 		e.enterStocks(i)
 		w.Pass(h.Snap)

@@ -2,6 +2,7 @@ package estimate
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/timeline"
@@ -341,6 +342,7 @@ func (e *Estimator) finish(t *tour) float64 {
 // Draft returns the last list with its guesses, for the optimiser.
 func (e *Estimator) Draft() timeline.Draft {
 	d := timeline.Draft{List: append([]timeline.Happening(nil), e.list...)}
+	d.List = slices.Insert(d.List, len(d.List)-1, e.dialBends()...)
 	for i, v := range e.model.Movers {
 		if len(v.Ops) == 0 {
 			d.Paths = append(d.Paths, e.model.Timetabled(v, e.times[len(e.times)-1]))
