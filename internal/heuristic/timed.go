@@ -32,16 +32,42 @@ type Timed struct {
 	Noise float32
 	Salt  uint32
 
-	// takes tells for each consumer of each subgoal whether it changes that fact, and so waits for its readers.
-	takes [][]bool
 	// literals holds the subgoal of each literal, plus one, and firstOperator likewise one operator of each action.
 	literals, firstOperator []int32
 	raises                  []bool
-	reached                 []arrival
-	ready                   []float32
+	// needs lists those of all operators in a row, those of each from needsFrom on.
+	needs     []need
+	needsFrom []int32
+
+	// The rest is the state of an exploration, which counts only where it bears that exploration's stamp.
+	stamp   uint32
+	reached []arrival
+	readied []readiness
+	waits   []wait
+	// wanting lists the subgoals that do not hold, and enabled the operators that need none of those.
+	wanting, enabled []int32
 }
 
-type arrival struct{ time, price float32 }
+type need struct {
+	subgoal int32
+	// takes is set if the operator changes the fact, and so waits for its readers.
+	takes bool
+}
+
+// arrival is when a subgoal is met and at what price. One that holds already may change from free on.
+type arrival struct {
+	time, free, price float32
+	stamp             uint32
+	// firstWait indexes the list of the operators that wait for it, or is -1.
+	firstWait int32
+}
+
+type readiness struct {
+	time  float32
+	stamp uint32
+}
+
+type wait struct{ operator, next int32 }
 
 // Target is a conjunction of subgoals.
 type Target []int32
@@ -50,22 +76,24 @@ type Target []int32
 func (r *Relaxation) NewTimed(timeline Timeline, meter *work.Meter) *Timed {
 	actions := len(r.task.Actions)
 	t := &Timed{
-		Relaxation: r.Clone(meter), timeline: timeline, takes: make([][]bool, len(r.subgoals)),
+		Relaxation: r.Clone(meter), timeline: timeline,
 		literals: make([]int32, 2*len(r.task.Facts)), firstOperator: make([]int32, actions), raises: make([]bool, actions),
-		reached: make([]arrival, len(r.subgoals)), ready: make([]float32, len(r.operators)),
+		reached: make([]arrival, len(r.subgoals)), readied: make([]readiness, len(r.operators)),
 	}
 	for id := range r.subgoals {
-		s := &r.subgoals[id]
-		t.takes[id] = make([]bool, len(s.consumers))
-		if s.kind != factTrue && s.kind != factFalse {
-			continue
-		}
-		t.literals[s.literal()] = int32(id + 1)
-		for i, op := range s.consumers {
-			e, f := r.operators[op].effect, task.Fact(s.index)
-			t.takes[id][i] = e != nil && (slices.Contains(e.Delete, f) || slices.Contains(e.Add, f))
+		if s := &r.subgoals[id]; s.kind == factTrue || s.kind == factFalse {
+			t.literals[s.literal()] = int32(id + 1)
 		}
 	}
+	for i := range r.operators {
+		op := &r.operators[i]
+		t.needsFrom = append(t.needsFrom, int32(len(t.needs)))
+		for _, id := range op.needs {
+			f, isLiteral := t.FactOf(id)
+			t.needs = append(t.needs, need{id, isLiteral && op.effect != nil && (slices.Contains(op.effect.Delete, f) || slices.Contains(op.effect.Add, f))})
+		}
+	}
+	t.needsFrom = append(t.needsFrom, int32(len(t.needs)))
 	for id, op := range slices.Backward(r.operators) {
 		if op.action >= 0 {
 			t.firstOperator[op.action] = int32(id + 1)
@@ -155,48 +183,87 @@ func (t *Timed) SoonestFirst() {
 	slices.SortStableFunc(t.plan, func(a, b planned) int { return cmp.Compare(t.marks[a.subgoal].cost, t.marks[b.subgoal].cost) })
 }
 
+// explore finds the best supporter of each subgoal, best first, until the target is reached.
 func (t *Timed) explore(target Target) bool {
-	copy(t.progress, t.idle)
-	clear(t.ready)
-	for _, op := range t.banned {
-		t.progress[op].waiting = math.MaxInt32
-	}
-	t.meter.Charge(len(t.subgoals) + len(t.operators)/12)
+	missing := t.regress(target)
 	t.open = t.open[:0]
-	for id := range t.subgoals {
-		m := &t.marks[id]
-		*m = mark{shortfall: t.subgoals[id].shortfall(&t.view), supporter: link{operator: -1}}
-		if m.shortfall != 0 {
-			m.cost = unreached
-		}
-	}
-	missing := 0
-	for _, id := range target {
-		if t.marks[id].target = true; t.marks[id].shortfall != 0 {
-			missing++
-		}
-	}
-	for _, op := range t.free {
+	for _, op := range t.enabled {
 		t.fire(op, 0)
-	}
-	for id := range t.marks {
-		if t.marks[id].shortfall == 0 {
-			set, free := t.since(&t.subgoals[id])
-			t.reached[id] = arrival{time: set}
-			t.release(int32(id), free)
-		}
 	}
 	for missing > 0 && len(t.open) > 0 {
 		id, rank := t.open.pop()
-		t.meter.Charge(6)
+		t.meter.Charge(5)
 		if m := &t.marks[id]; rank <= m.cost {
 			if m.target {
 				missing--
 			}
-			t.release(id, t.reached[id].time)
+			t.release(id)
 		}
 	}
 	return missing == 0
+}
+
+// regress sets up the part of the graph that can help: the achievers of what does not hold, back from the target. For
+// one subgoal that is mostly a small part. It returns how many of the target's subgoals do not hold.
+func (t *Timed) regress(target Target) (missing int) {
+	t.stamp++
+	t.waits, t.wanting, t.enabled = t.waits[:0], t.wanting[:0], t.enabled[:0]
+	for _, id := range target {
+		t.consider(id)
+		t.marks[id].target = true
+	}
+	missing = len(t.wanting)
+	for _, op := range t.banned {
+		t.readied[op].stamp, t.progress[op].waiting = t.stamp, math.MaxInt32
+	}
+	for next := 0; next < len(t.wanting); next++ {
+		achievers := t.subgoals[t.wanting[next]].achievers
+		t.meter.Charge(1 + len(achievers)/4)
+		for _, l := range achievers {
+			if t.readied[l.operator].stamp != t.stamp {
+				t.enlist(l.operator)
+			}
+		}
+	}
+	return missing
+}
+
+func (t *Timed) consider(id int32) {
+	s := &t.subgoals[id]
+	m, at := mark{shortfall: s.shortfall(&t.view), supporter: link{operator: -1}}, arrival{stamp: t.stamp, firstWait: -1}
+	if m.shortfall == 0 {
+		at.time, at.free = t.since(s)
+	} else {
+		m.cost, t.wanting = unreached, append(t.wanting, id)
+	}
+	t.meter.Charge(3)
+	t.marks[id], t.reached[id] = m, at
+}
+
+func (t *Timed) enlist(op int32) {
+	var waiting int32
+	var time float32
+	needs := t.needs[t.needsFrom[op]:t.needsFrom[op+1]]
+	t.meter.Charge(1 + len(needs)/2)
+	for _, n := range needs {
+		at := &t.reached[n.subgoal]
+		if at.stamp != t.stamp {
+			t.consider(n.subgoal)
+		}
+		switch {
+		case t.marks[n.subgoal].cost != 0:
+			t.waits = append(t.waits, wait{op, at.firstWait})
+			at.firstWait = int32(len(t.waits) - 1)
+			waiting++
+		case n.takes && at.free > time:
+			time = at.free
+		case at.time > time:
+			time = at.time
+		}
+	}
+	if t.progress[op], t.readied[op] = (progress{waiting: waiting}), (readiness{time, t.stamp}); waiting == 0 {
+		t.enabled = append(t.enabled, op)
+	}
 }
 
 func (t *Timed) since(s *subgoal) (set, free float32) {
@@ -216,16 +283,13 @@ func (t *Timed) since(s *subgoal) (set, free float32) {
 	return set, set
 }
 
-func (t *Timed) release(id int32, free float32) {
-	at, depth, consumers, takes := t.reached[id], t.marks[id].depth, t.subgoals[id].consumers, t.takes[id]
-	t.meter.Charge(len(consumers) / 2)
-	for i, op := range consumers {
-		time := at.time
-		if takes[i] {
-			time = free
-		}
-		if time > t.ready[op] {
-			t.ready[op] = time
+func (t *Timed) release(id int32) {
+	at, depth := t.reached[id], t.marks[id].depth
+	for i := at.firstWait; i >= 0; i = t.waits[i].next {
+		op := t.waits[i].operator
+		t.meter.Charge(1)
+		if at.time > t.readied[op].time {
+			t.readied[op].time = at.time
 		}
 		p := &t.progress[op]
 		p.cost += at.price
@@ -236,7 +300,7 @@ func (t *Timed) release(id int32, free float32) {
 }
 
 func (t *Timed) fire(id, depth int32) {
-	op, base, end := &t.operators[id], t.progress[id].cost, t.ready[id]
+	op, base, end := &t.operators[id], t.progress[id].cost, t.readied[id].time
 	t.meter.Charge(1 + len(op.contributions))
 	var price, duration float32
 	if a := op.action; a >= 0 {
@@ -262,19 +326,20 @@ func (t *Timed) fire(id, depth int32) {
 	least := min(base+price+t.Haste*end, ceiling)
 	for i := range op.contributions {
 		g := &op.contributions[i]
-		m := &t.marks[g.subgoal]
-		if least >= m.cost {
+		m, at := &t.marks[g.subgoal], &t.reached[g.subgoal]
+		if at.stamp != t.stamp || least >= m.cost {
 			continue
 		}
-		at, rank, repeats := arrival{end, min(base+price, ceiling)}, least, float32(1)
+		total, rank, repeats := min(base+price, ceiling), least, float32(1)
 		if g.gain < m.shortfall {
 			repeats = float32(t.uses(op, g, m.shortfall))
-			at.price = min(base+price*repeats, ceiling)
-			if rank = min(at.price+t.Haste*end, ceiling); rank >= m.cost {
+			total = min(base+price*repeats, ceiling)
+			if rank = min(total+t.Haste*end, ceiling); rank >= m.cost {
 				continue
 			}
 		}
-		m.cost, m.repeats, m.supporter, m.depth, t.reached[g.subgoal] = rank, repeats, link{id, int32(i)}, depth, at
+		m.cost, m.repeats, m.supporter, m.depth = rank, repeats, link{id, int32(i)}, depth
+		at.time, at.price = end, total
 		t.open.push(g.subgoal, rank)
 	}
 }

@@ -40,6 +40,8 @@ type annealer struct {
 	priceLists                [len(effortWeights)][]float32
 	records                   []record
 	edits                     int
+	// patientWork is that of the builds whose searches had longer.
+	patientWork work.Amount
 	// The temperature falls over a cycle of so many edits, or so much work if that ends first.
 	cycles, cycleEdits, bestCycle int
 	cycleWork                     work.Amount
@@ -155,7 +157,7 @@ func (a *annealer) adopt() {
 }
 
 func (a *annealer) advance(budget work.Budget) {
-	for budget.Lasts() && !(a.network.Lenient && a.best.lateness == 0) {
+	for budget.Lasts() && !a.stopped() && (!a.network.Lenient || a.best.lateness > 0) {
 		deeds := 1
 		for i := range a.draft {
 			if a.draft[i].role != means {

@@ -52,10 +52,12 @@ func (a *annealer) wishes() []wish {
 }
 
 const (
-	// A search for one wish may take mendEstimates, and one for the rest of a plan finishEstimates. One build in
-	// patientEvery has patientFactor times as much.
+	// A search for one wish may take mendEstimates, and one for the rest of a plan finishEstimates. One part in
+	// patientShare of the work goes to builds that have patientFactor times as many.
 	mendEstimates, finishEstimates = 12, 30
-	patientEvery, patientFactor    = 16, 16
+	patientShare, patientFactor    = 5, 16
+	// longestSearch bounds one whose estimates are dear, or whose successors are not new.
+	longestSearch = 100 * work.Millisecond
 	// mostFailures is how many searches of one build may fail.
 	mostFailures = 2
 )
@@ -71,13 +73,15 @@ func (a *annealer) build(draft []wish, bound float64) bool {
 	e := a.estimator
 	e.Prices, e.Haste = a.priceLists[a.random.IntN(len(a.priceLists))], float32(a.timeWeight)
 	e.Noise, e.Salt = noises[a.random.IntN(len(noises))], a.random.Uint32()
-	how, allowance := style{lookahead: true, soonest: a.random.IntN(2) == 0, urgency: a.timeWeight * a.random.Float64()}, a.relaxation.Size()
-	if a.random.IntN(patientEvery) == 0 {
-		how.lookahead, allowance = a.random.IntN(2) == 0, allowance*patientFactor
+	how, allowance := style{lookahead: true, soonest: a.random.IntN(2) == 0, urgency: a.timeWeight * a.random.Float64()}, 1
+	if before := a.meter.Spent(); a.patientWork*patientShare < before {
+		how.lookahead, allowance = a.random.IntN(2) == 0, patientFactor
+		defer func() { a.patientWork += a.meter.Spent() - before }()
 	}
-	reach := func(target heuristic.Target, estimates work.Amount) bool {
+	reach := func(target heuristic.Target, estimates int) bool {
 		depth := a.depth()
-		if a.begin(target, bound, how); a.search.advance(a.meter.Allow(estimates*allowance)) == found {
+		a.begin(target, bound, how)
+		if a.estimates = estimates * allowance; a.search.advance(a.meter.Allow(longestSearch)) == found {
 			return true
 		}
 		a.rewind(depth)
@@ -119,7 +123,7 @@ func (a *annealer) build(draft []wish, bound float64) bool {
 				failures++
 			}
 		}
-		if failures > mostFailures || a.cost() >= bound {
+		if failures > mostFailures || a.stopped() || a.cost() >= bound {
 			return false
 		}
 	}

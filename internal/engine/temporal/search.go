@@ -49,7 +49,9 @@ type search struct {
 	isFinal bool
 	bound   float64
 	root    int
-	nodes   []node
+	// estimates is how many more the search may make.
+	estimates int
+	nodes     []node
 	// path holds the nodes of the walker's moves, from the root on.
 	path   []int32
 	queues [queueCount]engine.Queue
@@ -83,7 +85,7 @@ func newSearch(w *walker) *search {
 // begin starts afresh from the walker's state. A nil target stands for a whole plan that costs less than the bound.
 func (s *search) begin(target heuristic.Target, bound float64, how style) {
 	s.style, s.target, s.isFinal, s.bound, s.root = how, target, target == nil, bound, s.depth()
-	if s.isFinal {
+	if s.estimates = math.MaxInt; s.isFinal {
 		s.target = s.estimator.Goal()
 	}
 	s.nodes, s.path, s.aims, s.turns, s.least = s.nodes[:0], s.path[:0], s.aims[:0], [queueCount]int{}, math.Inf(1)
@@ -115,7 +117,7 @@ func (s *search) advance(budget work.Budget) result {
 			return found
 		}
 	}
-	for budget.Lasts() {
+	for budget.Lasts() && s.estimates > 0 && !s.stopped() {
 		if len(s.queues[preferredQueue])+len(s.queues[bestQueue]) == 0 {
 			return exhausted
 		}
@@ -238,6 +240,7 @@ func (s *search) isNew() bool {
 
 // open estimates the walker's state and, unless it seems a dead end, stores it and queues the ways on.
 func (s *search) open() (price float64, alive bool) {
+	s.estimates--
 	price, end, alive := s.estimator.Reach(s.State(), s.target)
 	if !alive {
 		return 0, false

@@ -39,6 +39,8 @@ type operator struct {
 // actions of Coles, Fox, Halsey, Long and Smith, "Managing Concurrency in Temporal Planning", 2009). It never changes
 // once made.
 type space struct {
+	// stopped reports whether the run is over.
+	stopped func() bool
 	// ground is the user's task, and task the snap task, in which a new fact says that a step is running.
 	ground, task *task.Task
 	operators    []operator
@@ -64,7 +66,7 @@ type space struct {
 
 // newSpace returns nil if the context ends first.
 func newSpace(ctx context.Context, t *task.Task, rules schedule.Rules, split func(d *task.Definition, whole *task.Action) bool) *space {
-	s := &space{ground: t, rules: rules, operators: make([]operator, 0, len(t.Definitions))}
+	s := &space{stopped: func() bool { return ctx.Err() != nil }, ground: t, rules: rules, operators: make([]operator, 0, len(t.Definitions))}
 	snap := *t
 	snap.Facts, snap.Goal.False = slices.Clip(t.Facts), slices.Clip(t.Goal.False)
 	newFact := func(name string, start int) task.Fact {
