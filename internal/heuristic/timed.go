@@ -154,6 +154,14 @@ func (t *Timed) Reach(s task.State, target Target) (price, end float64, ok bool)
 	return price, end, true
 }
 
+// MeanTime returns the mean of the times at which the last relaxed plan meets the subgoals of its target.
+func (t *Timed) MeanTime(target Target) (mean float64) {
+	for _, id := range target {
+		mean += float64(t.reached[id].time) / float64(len(target))
+	}
+	return mean
+}
+
 // FactOf returns the fact of a subgoal, if it is a literal.
 func (t *Timed) FactOf(subgoal int32) (f task.Fact, isLiteral bool) {
 	s := &t.subgoals[subgoal]

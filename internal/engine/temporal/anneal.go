@@ -50,7 +50,7 @@ type annealer struct {
 type record struct {
 	engine.Move
 	spent work.Amount
-	// gained counts the recent edits that were better, and tried the recent work.
+	// gained holds what the edit has lately gained, and tried the work that it took.
 	gained, tried float64
 }
 
@@ -68,6 +68,8 @@ const (
 	// A cycle has editsPerPair for each pair of deeds, or longestCycle of work, both times a term of Luby's sequence.
 	editsPerPair = 8
 	longestCycle = 800 * work.Millisecond
+	// smallGain is the least that a better plan counts for, in deeds, when the edits are weighed.
+	smallGain = 0.1
 	// stepPrice is the least that any move costs, in units, so that none is free.
 	stepPrice = 0.02
 )
@@ -176,12 +178,12 @@ func (a *annealer) advance(budget work.Budget) {
 		if a.timeCost == 0 || a.network.Lenient {
 			scale *= a.breadth
 		}
-		a.try(hottest * math.Pow(coldest/hottest, progress) * scale)
+		a.try(hottest*math.Pow(coldest/hottest, progress)*scale, scale)
 	}
 }
 
-// try makes one edit, and keeps it by the rule of Metropolis.
-func (a *annealer) try(temperature float64) {
+// try makes one edit, and keeps it by the rule of Metropolis. The scale is the merit of one deed.
+func (a *annealer) try(temperature, scale float64) {
 	which, before := a.pickEdit(), a.meter.Spent()
 	r := &a.records[which]
 	defer func() {
@@ -208,7 +210,7 @@ func (a *annealer) try(temperature float64) {
 		return
 	}
 	if s.merit < a.current.merit-costRounding*math.Abs(s.merit) {
-		r.Better, r.gained = r.Better+1, r.gained+1
+		r.Better, r.gained = r.Better+1, r.gained+max((a.current.merit-s.merit)/scale, smallGain)
 	}
 	if a.adopt(); a.current.beats(&a.best) {
 		if a.current.cost < a.best.cost || a.current.lateness < a.best.lateness {
@@ -225,7 +227,7 @@ func (a *annealer) isAt(moves []move) bool {
 // weight scales the work that an edit gets by how often it has lately paid, beside the edit that has paid best.
 func (r *record) weight(a *annealer) float64 {
 	const least = 0.15
-	rate := func(r *record) float64 { return (r.gained + 1) / (r.tried + float64(work.Millisecond)) }
+	rate := func(r *record) float64 { return (r.gained + smallGain) / (r.tried + float64(work.Millisecond)) }
 	most := 0.0
 	for i := range a.records {
 		most = max(most, rate(&a.records[i]))

@@ -36,7 +36,7 @@ func (r *race) explain() {
 			r.outcome.Reasons = s.describeLateness()
 			return
 		}
-		if tooLate = tooLate || s.tooLate > 0; s.restarts < 0 && len(s.nodes) > 0 && nearest == nil {
+		if tooLate = tooLate || s.tooLate > 0; s.attacks == nil && len(s.nodes) > 0 && nearest == nil {
 			nearest = s
 		}
 	}

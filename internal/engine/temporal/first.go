@@ -30,13 +30,24 @@ var restartAttacks = []attack{
 	{style: style{}, haste: 4, urgency: 1},
 }
 
+// deadlineAttacks are slower, but keep more time in hand.
+var deadlineAttacks = []attack{
+	{style: style{novel: true, spread: 0.7}, haste: 50, urgency: 3},
+	{style: style{novel: true, spread: 1}, haste: 4, urgency: 4},
+	{style: style{novel: true}, haste: 4, urgency: 1},
+}
+
 const (
 	// turnWork is what a seeker does before another gets a turn.
 	turnWork = work.Millisecond
 	// restartEstimates is the length of the shortest restart, and restartNoise shakes the prices of all but the first.
 	restartEstimates, restartNoise = 60, 0.6
+	// deadlineEstimates is the same length for the attacks on deadlines.
+	deadlineEstimates = 2000
 	// headStart is the number of estimates that the restarts have to themselves, which solves most tasks.
 	headStart = 150
+	// The shares of the work that seekers get, beside the 1 of the restarts.
+	majorShare, minorShare, leastShare = 3, 1, 0.4
 	// splitAllEstimates pass before all durative actions are split, which is seldom needed.
 	splitAllEstimates = 3000
 )
@@ -44,9 +55,10 @@ const (
 // seeker is a line of attack that can be run a little at a time.
 type seeker struct {
 	*search
-	// restarts counts them, or is -1 for a search that goes on to its end.
-	restarts int
-	attempt  work.Budget
+	// attacks take turns, each for a multiple of so many estimates. With none, one search goes on to its end.
+	attacks          []attack
+	length, restarts int
+	attempt          work.Budget
 	// agenda, unless nil, has the restarts meet the goals one at a time.
 	agenda *agenda
 	// annealer, once a lenient seeker has a plan that is late, works to bring that on time.
@@ -78,22 +90,21 @@ type race struct {
 func (p *planner) findFirst(s *space) {
 	r := &race{planner: p, split: p.options.Sequential}
 	defer func(began time.Time) { p.book("search", r.spent(), began) }(time.Now())
-	if !r.join(s, 0, 1) {
+	if r.join(s, restartAttacks, 1) == nil {
 		p.disprove(s)
 		return
 	}
 	if r.runTo(headStart * s.relaxation.Size()); p.incumbent.Found() || p.disprove(s) {
 		return
 	}
-	r.join(s, -1, 1)
-	if len(r.task.Goal.True) > 1 {
-		r.join(s, 0, 1)
-		last := r.seekers[len(r.seekers)-1]
-		last.agenda = &agenda{search: last.search, before: map[int32][]int32{}}
+	r.join(s, nil, minorShare)
+	if len(r.task.Goal.Parts()) > 1 {
+		serial := r.join(s, restartAttacks, majorShare)
+		serial.agenda = &agenda{search: serial.search, before: map[int32][]int32{}}
 	}
 	if p.rules.Windows != nil {
-		r.join(s, 0, 2)
-		r.seekers[len(r.seekers)-1].network.Lenient = true
+		r.join(s, restartAttacks, majorShare).network.Lenient = true
+		r.join(s, deadlineAttacks, majorShare).length = deadlineEstimates
 	}
 	if !p.task.NeedsTimeline {
 		r.runWithForward(s)
@@ -103,17 +114,17 @@ func (p *planner) findFirst(s *space) {
 	}
 }
 
-func (r *race) join(s *space, restarts int, share float64) bool {
+func (r *race) join(s *space, attacks []attack, share float64) *seeker {
 	w := newWalker(s, r.options.Seed+uint64(len(r.seekers))<<32)
 	if w == nil {
-		return false
+		return nil
 	}
-	joining := &seeker{search: newSearch(w), restarts: restarts, share: share}
+	joining := &seeker{search: newSearch(w), attacks: attacks, length: restartEstimates, share: share}
 	if next := r.next(); next != nil {
 		joining.joined = work.Amount(next.standing())
 	}
 	r.seekers = append(r.seekers, joining)
-	return true
+	return joining
 }
 
 func (r *race) spent() (sum work.Amount) {
@@ -159,8 +170,7 @@ func (r *race) splitAll() {
 	r.split = true
 	s := newSpace(r.ctx, r.task, r.rules, func(*task.Definition, *task.Action) bool { return true })
 	if s != nil && s.splits > r.seekers[0].splits {
-		const share = 0.2
-		r.join(s, -1, share)
+		r.join(s, nil, leastShare)
 	}
 }
 
@@ -200,7 +210,7 @@ func (r *race) turn(s *seeker) {
 		}
 		return
 	}
-	if !s.launched || s.restarts >= 0 && !s.attempt.Lasts() {
+	if !s.launched || s.attacks != nil && !s.attempt.Lasts() {
 		s.restart()
 	}
 	advance := s.advance
@@ -224,7 +234,7 @@ func (r *race) turn(s *seeker) {
 // exhaust deals with a search that has run out of states. Once the thorough one has, restarts would find no more.
 func (r *race) exhaust(s *seeker) {
 	s.attempt = s.meter.Allow(0)
-	if s.restarts >= 0 {
+	if s.attacks != nil {
 		return
 	}
 	if !s.thorough {
@@ -239,12 +249,12 @@ func (r *race) exhaust(s *seeker) {
 }
 
 func (s *seeker) restart() {
-	if s.restarts < 0 {
+	if s.attacks == nil {
 		s.launch(attack{style: style{lookahead: true, novel: true}, haste: 1}, 0)
 		return
 	}
-	s.launch(restartAttacks[s.restarts%len(restartAttacks)], restartNoise*float32(min(s.restarts, 1)))
-	allowance := restartEstimates * s.relaxation.Size() * work.Amount(luby(1+s.restarts/len(restartAttacks)))
+	s.launch(s.attacks[s.restarts%len(s.attacks)], restartNoise*float32(min(s.restarts, 1)))
+	allowance := s.relaxation.Size() * work.Amount(s.length*luby(1+s.restarts/len(s.attacks)))
 	if s.attempt = s.meter.Allow(allowance); s.agenda != nil {
 		s.attempt = s.meter.Allow(work.Unlimited / 2)
 		s.agenda.start(s.style, allowance)

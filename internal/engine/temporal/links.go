@@ -16,7 +16,7 @@ const (
 	// A means only brings about what others need for a while, as a drive or a turn does. It is not missed if it goes,
 	// since a search finds another as soon as one is needed.
 	means role = iota
-	// A deed meets a goal, or brings about something that a deed of another action uses up, or that lasts.
+	// A deed meets a goal, or brings about for another deed something that lasts, or that is only there to be used up.
 	deed
 	// A chore is needed for no fact, but for a number, or to end a step, or for no reason that shows.
 	chore
@@ -40,6 +40,8 @@ type linked struct {
 	role role
 	// used is set if the move has a purpose of some kind.
 	used bool
+	// enables is set if another move needs what this one brings about, and leaves it as it is.
+	enables bool
 	// purpose is the literal that a deed is there for, and user the move that needs that, or the plan's length.
 	purpose task.Literal
 	user    int32
@@ -77,6 +79,11 @@ func (a *annealer) trace() {
 	for i := range count {
 		id := a.frames[i+1].operator
 		l.entries[i] = linked{role: chore, owner: i, used: a.estimator.Raises(int(id)) || !a.rising && a.operators[id].kind != timedLiteral}
+	}
+	for _, c := range l.causal {
+		if c.to < count && c.literal.In(a.frames[c.to+1].state.Facts) && a.undone.Has(c.literal.Fact()) && !c.literal.In(a.task.Init.Facts) {
+			l.entries[c.from].enables = true
+		}
 	}
 	// A move's own role is settled before those of the moves that it needs, as their links come earlier.
 	for _, c := range slices.Backward(l.causal) {
@@ -119,7 +126,7 @@ func (a *annealer) weigh(c link) {
 		return
 	}
 	from.used = true
-	usesUp := !c.literal.In(a.frames[c.to+1].state.Facts) && user.Schema != source.Schema
+	usesUp := !c.literal.In(a.frames[c.to+1].state.Facts) && user.Schema != source.Schema && !from.enables
 	lasts := c.literal.IsPositive() && !a.undone.Has(c.literal.Fact())
 	switch {
 	case to.role == deed && (usesUp || lasts) && !isAuxiliary && source.kind != stepStart:

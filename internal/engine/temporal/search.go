@@ -19,7 +19,8 @@ type style struct {
 	// thorough tries the operators that seem to have no bearing on the goal too, and tells states apart by their schedules.
 	thorough bool
 	// urgency is what a unit of the time at which a relaxed plan ends adds to its price.
-	urgency float64
+	// The share spread of that goes by the mean time of the target's subgoals instead.
+	urgency, spread float64
 }
 
 // node is a move in the tree of all that a search has made.
@@ -249,7 +250,8 @@ func (s *search) open() (price float64, alive bool) {
 		s.nodes = append(s.nodes, node{f.move, s.path[len(s.path)-1], int32(len(s.path))})
 		s.path = append(s.path, int32(len(s.nodes)-1))
 	}
-	id, key := s.path[len(s.path)-1], float32(price+s.urgency*max(end, s.network.Makespan()))
+	time := (1-s.spread)*max(end, s.network.Makespan()) + s.spread*s.estimator.MeanTime(s.target)
+	id, key := s.path[len(s.path)-1], float32(price+s.urgency*time)
 	if price < s.least {
 		s.least, s.nearest = price, id
 		s.turns[preferredQueue] = max(s.turns[preferredQueue]-boost, s.turns[bestQueue]-mostBoost)
