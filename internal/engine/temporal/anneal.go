@@ -38,6 +38,7 @@ type annealer struct {
 	// unit is a typical move's cost, timeWeight what a unit of time is worth, and breadth how many steps run at once.
 	unit, timeWeight, breadth float64
 	priceLists                [len(effortWeights)][]float32
+	plainPrices               []float32
 	records                   []record
 	edits                     int
 	// patientWork is that of the builds whose searches had longer.
@@ -100,21 +101,28 @@ func newAnnealer(s *search) *annealer {
 			a.priceLists[i] = append(a.priceLists[i], float32(price))
 		}
 	}
+	a.plainPrices = slices.Repeat([]float32{float32(a.unit)}, len(s.operators))
 	a.reset()
 	return a
 }
 
 // reset forgets all but the walker's plan.
 func (a *annealer) reset() {
+	a.breadth = a.measureBreadth()
+	a.eliminate()
 	a.beginCycle()
 	a.best = a.current
 }
 
 func (a *annealer) beginCycle() {
 	a.cycles, a.cycleEdits, a.cycleWork = a.cycles+1, a.edits, a.meter.Spent()
-	a.breadth = max(a.top().busy/max(a.network.Makespan(), a.rules.Separation), 1)
+	a.breadth = a.measureBreadth()
 	a.prune()
 	a.adopt()
+}
+
+func (a *annealer) measureBreadth() float64 {
+	return max(a.top().busy/max(a.network.Makespan(), a.rules.Separation), 1)
 }
 
 // learn takes note of the best plan of all, from which the next cycle then starts.

@@ -78,7 +78,7 @@ func (a *annealer) build(draft []wish, bound float64) bool {
 		how.lookahead, allowance = a.random.IntN(2) == 0, patientFactor
 		defer func() { a.patientWork += a.meter.Spent() - before }()
 	}
-	reach := func(target heuristic.Target, estimates int) bool {
+	search := func(target heuristic.Target, estimates int, how style) bool {
 		depth := a.depth()
 		a.begin(target, bound, how)
 		if a.estimates = estimates * allowance; a.search.advance(a.meter.Allow(longestSearch)) == found {
@@ -86,6 +86,15 @@ func (a *annealer) build(draft []wish, bound float64) bool {
 		}
 		a.rewind(depth)
 		return false
+	}
+	// Estimates that mind the time turn from one idle helper to the next, so one that only counts steps is the surer guide.
+	reach := func(target heuristic.Target, estimates int) bool {
+		if search(target, estimates/2, how) {
+			return true
+		}
+		defer func(prices []float32, haste float32) { e.Prices, e.Haste = prices, haste }(e.Prices, e.Haste)
+		e.Prices, e.Haste = a.plainPrices, 0
+		return search(target, estimates, style{lookahead: true})
 	}
 	same := 0
 	for same < min(len(draft), a.depth()) && a.frames[same+1].move == draft[same].move && !draft[same].floats {

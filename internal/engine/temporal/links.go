@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/task"
+	"github.com/mxplan/mxplan/internal/work"
 )
 
 // role says what a move is in a plan for.
@@ -153,6 +154,30 @@ func (a *annealer) prune() {
 		}
 	}
 	a.replace(kept)
+}
+
+// eliminationWork bounds one call of eliminate.
+const eliminationWork = 300 * work.Millisecond
+
+// eliminate drops each move in turn with all that can then not be taken, wherever that leaves a plan which is no worse
+// (Nakhost and Müller, "Action Elimination and Plan Neighborhood Graph Search", 2010). That clears a first plan of its loops.
+func (a *annealer) eliminate() {
+	best, _ := a.appraise()
+	best.moves = a.moves()
+	for i, budget := 0, a.meter.Allow(eliminationWork); i < len(best.moves) && budget.Lasts() && !a.stopped(); {
+		a.rewind(i)
+		for _, m := range best.moves[i+1:] {
+			a.take(m)
+		}
+		if s, ok := a.appraise(); ok && s.merit <= best.merit && s.cost <= best.cost && s.lateness <= best.lateness {
+			best = s
+			best.moves = a.moves()
+		} else {
+			i++
+			a.replay(best.moves[:i])
+		}
+	}
+	a.replay(best.moves)
 }
 
 // replace puts other moves in the walker if they make a plan that is no worse, and reports whether they do.
