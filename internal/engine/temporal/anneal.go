@@ -32,6 +32,8 @@ type annealer struct {
 	// draft lists the current plan's moves with what each is for.
 	draft []wish
 	links links
+	// extras lists the operators that may lower the cost, or that change what a duration or a cost depends on.
+	extras []int32
 	// twins finds a step by its action and objects.
 	twins map[twinKey]int32
 
@@ -65,7 +67,7 @@ const (
 	// lateMerit is what the rest of the merit counts for beside lateness.
 	lateMerit = 0.1
 	// The temperature falls from hottest to coldest times the merit of one deed.
-	hottest, coldest = 0.35, 0.01
+	hottest, coldest = 0.18, 0.006
 	// A cycle has editsPerPair for each pair of deeds, or longestCycle of work, both times a term of Luby's sequence.
 	editsPerPair = 8
 	longestCycle = 800 * work.Millisecond
@@ -101,6 +103,7 @@ func newAnnealer(s *search) *annealer {
 			a.priceLists[i] = append(a.priceLists[i], float32(price))
 		}
 	}
+	a.extras = s.findExtras()
 	a.plainPrices = slices.Repeat([]float32{float32(a.unit)}, len(s.operators))
 	a.reset()
 	return a

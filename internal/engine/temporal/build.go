@@ -54,12 +54,12 @@ func (a *annealer) wishes() []wish {
 const (
 	// A search for one wish may take mendEstimates, and one for the rest of a plan finishEstimates. One part in
 	// patientShare of the work goes to builds that have patientFactor times as many.
-	mendEstimates, finishEstimates = 12, 30
-	patientShare, patientFactor    = 5, 16
+	mendEstimates, finishEstimates = 8, 16
+	patientShare, patientFactor    = 7, 24
 	// longestSearch bounds one whose estimates are dear, or whose successors are not new.
 	longestSearch = 100 * work.Millisecond
-	// mostFailures is how many searches of one build may fail.
-	mostFailures = 2
+	// patientFailures is how many searches of such a build may fail. Any other ends at the first.
+	patientFailures = 2
 )
 
 // noises are the amounts by which a build may shake the prices.
@@ -74,8 +74,10 @@ func (a *annealer) build(draft []wish, bound float64) bool {
 	e.Prices, e.Haste = a.priceLists[a.random.IntN(len(a.priceLists))], float32(a.timeWeight)
 	e.Noise, e.Salt = noises[a.random.IntN(len(noises))], a.random.Uint32()
 	how, allowance := style{lookahead: true, soonest: a.random.IntN(2) == 0, urgency: a.timeWeight * a.random.Float64()}, 1
+	failures := patientFailures
 	if before := a.meter.Spent(); a.patientWork*patientShare < before {
 		how.lookahead, allowance = a.random.IntN(2) == 0, patientFactor
+		failures = 0
 		defer func() { a.patientWork += a.meter.Spent() - before }()
 	}
 	search := func(target heuristic.Target, estimates int, how style) bool {
@@ -102,7 +104,7 @@ func (a *annealer) build(draft []wish, bound float64) bool {
 	}
 	a.rewind(same)
 	var floating []wish
-	failures, mendsChores := 0, a.random.IntN(2) == 0
+	mendsChores := a.random.IntN(2) == 0
 	for _, w := range draft[same:] {
 		if w.floats {
 			floating = append(floating, w)
@@ -132,7 +134,7 @@ func (a *annealer) build(draft []wish, bound float64) bool {
 				failures++
 			}
 		}
-		if failures > mostFailures || a.stopped() || a.cost() >= bound {
+		if failures > patientFailures || a.stopped() || a.cost() >= bound {
 			return false
 		}
 	}

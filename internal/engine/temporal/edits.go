@@ -5,8 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mxplan/mxplan/internal/expr"
 	"github.com/mxplan/mxplan/internal/heuristic"
 	"github.com/mxplan/mxplan/internal/pddl"
+	"github.com/mxplan/mxplan/internal/task"
 )
 
 // edit changes a copy of the current draft. It returns nil if it does not apply.
@@ -22,6 +24,7 @@ var edits = [...]edit{
 	{"redo objects", (*annealer).redoObjects},
 	{"redo stretch", (*annealer).redoStretch},
 	{"drop", (*annealer).drop},
+	{"insert", (*annealer).insert},
 	{"resize", (*annealer).resize},
 }
 
@@ -372,15 +375,74 @@ func (a *annealer) drop(draft []wish) []wish {
 	return r.result()
 }
 
+// insert adds a step that no goal asks for, which may earn something or speed others up.
+func (a *annealer) insert(draft []wish) []wish {
+	if len(a.extras) == 0 {
+		return a.pass()
+	}
+	r, id := revise(draft), a.extras[a.random.IntN(len(a.extras))]
+	w := wish{move: move{operator: id}, role: chore, insists: true}
+	if a.operators[id].timing == chosen {
+		w.duration = math.Exp(unboundedSpread * a.random.Float64())
+	}
+	place := a.random.IntN(len(draft) + 1)
+	r.insert(len(draft), w)
+	w.floats = true
+	r.insert(place, w)
+	return r.result()
+}
+
+// pass is for an edit that does not apply to the task. It is charged some work, so that it seldom comes up.
+func (a *annealer) pass() []wish {
+	const idle = 2000
+	a.meter.Charge(idle)
+	return nil
+}
+
 // resize scales a chosen duration.
 func (a *annealer) resize(draft []wish) []wish {
 	i := a.pickWhere(draft, func(_ int, w *wish) bool { return w.duration > 0 })
 	if i < 0 {
-		const idle = 2000 // so that an edit that never applies seldom comes up
-		a.meter.Charge(idle)
-		return nil
+		return a.pass()
 	}
 	const decades = 3
 	draft[i].duration *= math.Exp(a.random.NormFloat64() * math.Pow(10, -decades*a.random.Float64()))
 	return draft
+}
+
+func (s *search) findExtras() (extras []int32) {
+	read := make([]bool, len(s.task.Fluents))
+	note := func(leaf *expr.Expr) {
+		if leaf.Op == expr.Fluent {
+			read[leaf.Index] = true
+		}
+	}
+	eachUpdate := func(op *operator, visit func(u task.Update)) {
+		for _, e := range op.Effects {
+			for _, u := range e.Updates {
+				visit(u)
+			}
+		}
+	}
+	for i := range s.operators {
+		op := &s.operators[i]
+		for _, c := range op.Pre.Comparisons {
+			if c.Expr.Has(expr.Param) {
+				c.Expr.Leaves(note)
+			}
+		}
+		eachUpdate(op, func(u task.Update) {
+			if s.task.Fluents[u.Fluent].Role == task.Costing {
+				u.Amount.Leaves(note)
+			}
+		})
+	}
+	for i := range s.operators {
+		op, matters := &s.operators[i], !s.rising && s.costs[i] == 0
+		eachUpdate(op, func(u task.Update) { matters = matters || read[u.Fluent] })
+		if _, relevant := s.estimator.Needs(i); matters && op.kind != stepEnd && (!relevant || !s.rising) {
+			extras = append(extras, int32(i))
+		}
+	}
+	return extras
 }

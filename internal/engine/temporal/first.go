@@ -242,7 +242,7 @@ func (r *race) exhaust(s *seeker) {
 		return
 	}
 	// Another draw of a chosen duration may still do.
-	redraws := len(s.nodes) > 0 && slices.ContainsFunc(s.operators, func(op operator) bool { return op.timing == chosen })
+	redraws := s.chooses && len(s.nodes) > 1
 	for _, other := range r.seekers {
 		other.retired = other.retired || other == s || other.space == s.space && !redraws
 	}

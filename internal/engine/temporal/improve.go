@@ -39,7 +39,7 @@ func (p *planner) improve() {
 	recruit()
 	lead := team[0]
 	gainWork, gainEdits, gainCost := work.Amount(0), 0, p.incumbent.Cost()
-	for p.ctx.Err() == nil && p.left(spent) > 0 && !p.incumbent.IsWithin(p.options.Gap) && len(p.best) > 0 {
+	for p.ctx.Err() == nil && p.left(spent) > 0 && !p.incumbent.IsWithin(p.options.Gap) && (len(p.best) > 0 || !p.space.rising) {
 		for lead.meter.Spent() > soloWork && len(team) < min(p.options.Threads, mostThreads) {
 			recruit()
 		}

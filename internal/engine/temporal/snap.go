@@ -58,6 +58,8 @@ type space struct {
 	// timeCost is what a unit of time adds to the cost, and rising says that no operator seems to lower it.
 	timeCost float64
 	rising   bool
+	// chooses is set if some duration is a chosen one.
+	chooses bool
 	// undone holds the facts that some operator deletes.
 	undone task.FactSet
 	// splits counts the actions that are split.
@@ -213,6 +215,7 @@ func (s *space) measure() {
 		if s.rising = s.rising && cost >= 0; cost > 0 && cost < math.MaxFloat32 {
 			s.costs[i] = float32(cost)
 		}
+		s.chooses = s.chooses || op.timing == chosen
 		s.confined[i] = op.kind == timedLiteral || op.slots != nil && op.kind != stepEnd
 	}
 }

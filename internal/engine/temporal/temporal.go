@@ -41,11 +41,12 @@ type planner struct {
 	outcome engine.Outcome
 }
 
-// optimiserWork is what the optimiser may spend on the durations of a sequence.
+// optimiserWork is what the optimiser may spend.
 const optimiserWork = work.Second
 
 // Plan is an engine for the tasks that IsDiscrete accepts. The optimiser is one that plans steps one at a time and
-// chooses their numbers. It goes first where a duration decides how much a step does.
+// chooses their numbers. It goes first where a duration decides how much a step does, where time costs nothing, or
+// where a step may lower the cost.
 func Plan(ctx context.Context, t *task.Task, options engine.Options, optimiser engine.Engine) engine.Outcome {
 	p := &planner{ctx: ctx, task: t, options: options, incumbent: engine.NewIncumbent(options)}
 	p.rules = schedule.Rules{Separation: options.Separation, Sequential: options.Sequential, Windows: schedule.NewWindows(t, options.Separation)}
@@ -59,7 +60,7 @@ func Plan(ctx context.Context, t *task.Task, options engine.Options, optimiser e
 		return engine.Outcome{Reasons: []string{"the search was still being prepared"}}
 	}
 	p.book("analyse", 0, began)
-	if !t.NeedsTimeline && slices.ContainsFunc(s.operators, func(op operator) bool { return op.timing == chosen }) {
+	if !t.NeedsTimeline && (s.chooses || s.timeCost == 0 || !s.rising) {
 		p.optimise(s, optimiser)
 	}
 	if !p.incumbent.Found() && !p.outcome.Unsolvable {

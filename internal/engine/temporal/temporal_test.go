@@ -128,6 +128,15 @@ func TestPlansAreAsShortAsCanBe(t *testing.T) {
 			(:durative-action send :parameters (?b - bot) :duration (= ?duration 5) :condition (at start (line))
 				:effect (and (at start (not (line))) (at start (line)) (at end (done ?b))))`,
 			`(:objects r s - bot) (:init (line)) (:goal (forall (?b - bot) (done ?b)))`, engine.Options{}, 5.01},
+		"a step that no goal needs speeds another up": {`(:predicates (open) (blunt) (cut)) (:functions (pace))
+			(:durative-action sharpen :duration (= ?duration 2) :condition (at start (blunt))
+				:effect (and (at start (not (blunt))) (at end (assign (pace) 3))))
+			(:durative-action saw :duration (= ?duration (pace)) :condition (at start (open)) :effect (at end (cut)))`,
+			`(:init (blunt) (= (pace) 20) (at 1 (open))) (:goal (cut))`, engine.Options{}, 5.01},
+		"a reward is taken": {`(:predicates (open) (fresh)) (:functions (earned))
+			(:durative-action sell :duration (= ?duration 2) :condition (and (at start (fresh)) (over all (open)))
+				:effect (and (at start (not (fresh))) (at end (increase (earned) 10))))`,
+			`(:init (fresh) (= (earned) 0) (at 1 (open))) (:goal (and)) (:metric minimize (- (total-time) (earned)))`, engine.Options{}, -7},
 		"time is traded against money": {`(:predicates (there)) (:functions (paid))
 			(:durative-action walk :duration (= ?duration 30) :effect (at end (there)))
 			(:durative-action bus :duration (= ?duration 12) :effect (and (at end (there)) (at end (increase (paid) 3))))

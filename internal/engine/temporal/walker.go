@@ -34,7 +34,7 @@ type frame struct {
 }
 
 // maxMoves bounds the length of a plan, and maxStateBytes the states along it, all of which a walker holds.
-const maxMoves, maxStateBytes = 100_000, 200 << 20
+const maxMoves, maxStateBytes = 100_000, 100 << 20
 
 // walker holds a sequence of moves with its schedule, and takes them back as cheaply as it makes them. So a search
 // stores only moves. It is a heuristic.Stepper and a heuristic.Timeline.
