@@ -81,10 +81,10 @@ type footprint struct {
 
 // footprints works out each action's footprint when it is first asked for.
 type footprints struct {
-	task    *task.Task
-	windows *Windows
-	known   map[*task.Definition]*footprint
-	fired   map[*task.Event][]touch
+	task  *task.Task
+	rules Rules
+	known map[*task.Definition]*footprint
+	fired map[*task.Event][]touch
 	// watchers lists for each atom what else the events and constraints that read it read.
 	watchers map[Atom][]Usage
 	// atoms numbers by name those of the task, and after them those that grounding has folded away.
@@ -108,7 +108,7 @@ type symbol struct {
 
 func newFootprints(t *task.Task, rules Rules) *footprints {
 	f := &footprints{
-		task: t, windows: rules.Windows, known: map[*task.Definition]*footprint{}, fired: map[*task.Event][]touch{},
+		task: t, rules: rules, known: map[*task.Definition]*footprint{}, fired: map[*task.Event][]touch{},
 		watchers: map[Atom][]Usage{}, atoms: make(map[atomName]Atom, Atoms(t)), changing: map[symbol]bool{}, passive: map[Atom][]float64{},
 	}
 	for i, name := range t.Facts {
@@ -126,12 +126,15 @@ func newFootprints(t *task.Task, rules Rules) *footprints {
 		e := literal.Effect
 		f.changing[symbol{e.Amount != nil, e.Atom.Symbol}] = true
 		atom := f.atom(e.Amount != nil, e.Atom, nil)
-		if int(atom) >= Atoms(t) || int(atom) < len(t.Facts) && f.windows.Covers(task.Fact(atom)) {
+		if int(atom) >= Atoms(t) || int(atom) < len(t.Facts) && rules.Windows.Covers(task.Fact(atom)) {
 			f.passive[atom] = append(f.passive[atom], literal.Time)
 		}
 	}
 	if !rules.Unwatched {
 		for _, e := range slices.Concat(t.Events, t.Forbidden) {
+			if slices.ContainsFunc(e.When.True, func(f task.Fact) bool { return slices.Contains(e.When.False, f) }) {
+				continue // it can never hold
+			}
 			reads := UsageOf(t, &e.When, nil)
 			for _, use := range reads {
 				f.watchers[use.Atom] = append(f.watchers[use.Atom], reads)
@@ -158,7 +161,7 @@ func (f *footprints) of(d *task.Definition) *footprint {
 		}
 	}
 	p.start, p.end = merged(p.start), merged(p.end)
-	if p.slots = f.windows.Of(d); len(f.passive) > 0 {
+	if p.slots = f.rules.Windows.Of(d); len(f.passive) > 0 {
 		slots := *cmp.Or(p.slots, &anytime)
 		slots.start, slots.end = f.clearOfLiterals(slots.start, p.start), f.clearOfLiterals(slots.end, p.end)
 		p.slots = &slots
@@ -171,7 +174,7 @@ func (f *footprints) clearOfLiterals(allowed times, touches []touch) times {
 	for _, t := range touches {
 		if apart[t.ways] != 0 {
 			for _, time := range f.passive[t.atom] {
-				allowed = allowed.intersect(allBut(time, f.windows.separation))
+				allowed = allowed.intersect(allBut(time, f.rules.Separation))
 			}
 		}
 	}

@@ -71,10 +71,9 @@ func (s *Slots) Earliest(time float64, duration expr.Interval) (start float64, o
 // with Predictable Exogenous Events", 2006). A search need then not decide when such a literal comes. A nil one has none.
 type Windows struct {
 	// Rest holds what the timetable does besides.
-	Rest       []task.TimedEffect
-	separation float64
-	covered    []bool
-	slots      map[*task.Definition]*Slots
+	Rest    []task.TimedEffect
+	covered []bool
+	slots   map[*task.Definition]*Slots
 }
 
 // NewWindows returns those of a task, or nil if it has no timed literals.
@@ -82,7 +81,7 @@ func NewWindows(t *task.Task, separation float64) *Windows {
 	if len(t.Model.Timetable) == 0 {
 		return nil
 	}
-	w := &Windows{separation: separation, covered: windowFacts(t), slots: map[*task.Definition]*Slots{}}
+	w := &Windows{covered: windowFacts(t), slots: map[*task.Definition]*Slots{}}
 	type change struct {
 		time  float64
 		holds bool

@@ -410,7 +410,7 @@ func (a *annealer) resize(draft []wish) []wish {
 	return draft
 }
 
-func (s *search) findExtras() (extras []int32) {
+func (s *space) findExtras() (extras []int32) {
 	read := make([]bool, len(s.task.Fluents))
 	note := func(leaf *expr.Expr) {
 		if leaf.Op == expr.Fluent {
@@ -440,7 +440,7 @@ func (s *search) findExtras() (extras []int32) {
 	for i := range s.operators {
 		op, matters := &s.operators[i], !s.rising && s.costs[i] == 0
 		eachUpdate(op, func(u task.Update) { matters = matters || read[u.Fluent] })
-		if _, relevant := s.estimator.Needs(i); matters && op.kind != stepEnd && (!relevant || !s.rising) {
+		if matters && op.kind != stepEnd {
 			extras = append(extras, int32(i))
 		}
 	}

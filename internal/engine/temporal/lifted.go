@@ -15,7 +15,7 @@ import (
 func Lifted(sequencer engine.Engine) engine.Engine {
 	return func(ctx context.Context, t *task.Task, options engine.Options) engine.Outcome {
 		l := &lifter{task: t, offer: options.Offer, cost: math.Inf(1)}
-		rules := schedule.Rules{Separation: options.Separation}
+		rules := schedule.Rules{Separation: options.Separation, Sequential: options.Sequential}
 		l.careful = schedule.NewNetwork(t, rules, new(work.Meter))
 		if rules.Unwatched = true; len(t.Events)+len(t.Forbidden) > 0 {
 			l.bold = schedule.NewNetwork(t, rules, new(work.Meter))

@@ -137,6 +137,18 @@ func TestPlansAreAsShortAsCanBe(t *testing.T) {
 			(:durative-action sell :duration (= ?duration 2) :condition (and (at start (fresh)) (over all (open)))
 				:effect (and (at start (not (fresh))) (at end (increase (earned) 10))))`,
 			`(:init (fresh) (= (earned) 0) (at 1 (open))) (:goal (and)) (:metric minimize (- (total-time) (earned)))`, engine.Options{}, -7},
+		"a derived fact must hold throughout": {`(:types node) (:predicates (closed ?a ?b - node) (wire ?a ?b - node) (source ?a - node) (live ?a - node) (used ?a - node))
+			(:derived (live ?b - node) (or (source ?b) (exists (?a - node) (and (live ?a) (closed ?a ?b)))))
+			(:durative-action press :parameters (?a ?b - node) :duration (= ?duration 5) :condition (at start (wire ?a ?b))
+				:effect (and (at start (closed ?a ?b)) (at end (not (closed ?a ?b)))))
+			(:durative-action use :parameters (?a - node) :duration (= ?duration 3) :condition (over all (live ?a)) :effect (at end (used ?a)))`,
+			`(:objects x y z - node) (:init (source x) (wire x y) (wire y z)) (:goal (used z))`, engine.Options{}, 5},
+		"an event follows a start": {`(:predicates (pressed) (open) (through))
+			(:event opens :precondition (and (pressed) (not (open))) :effect (open))
+			(:event shuts :precondition (and (not (pressed)) (open)) :effect (not (open)))
+			(:durative-action press :duration (= ?duration 5) :effect (and (at start (pressed)) (at end (not (pressed)))))
+			(:durative-action pass :duration (= ?duration 3) :condition (over all (open)) :effect (at end (through)))`,
+			`(:init) (:goal (through))`, engine.Options{}, 5},
 		"time is traded against money": {`(:predicates (there)) (:functions (paid))
 			(:durative-action walk :duration (= ?duration 30) :effect (at end (there)))
 			(:durative-action bus :duration (= ?duration 12) :effect (and (at end (there)) (at end (increase (paid) 3))))
