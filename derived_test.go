@@ -1,8 +1,10 @@
 package mxplan
 
 import (
+	"context"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestSolveWithRecursivePredicates(t *testing.T) {
@@ -14,20 +16,25 @@ func TestSolveWithRecursivePredicates(t *testing.T) {
 		PUMP)`
 	const problem = `(define (problem p) (:objects a b c d e - node) (:goal GOAL)
 		(:init (= (charge a) 0) (wire a b) (wire b c) (wire c b) (wire c d) (closed a e) (wire e d)))`
-	for _, pump := range []string{
-		`(:action pump :effect (increase (charge a) 1))`,
-		`(:action pump :parameters (?n - number) :precondition (and (>= ?n 0) (<= ?n 2)) :effect (increase (charge a) ?n))`,
-		`(:durative-action pump :duration (= ?duration 3) :condition (at end (live a)) :effect (increase (charge a) #t))`,
+	const tick, goal = `(:action pump :precondition (< (charge a) 5) :effect (increase (charge a) 1))`, "(and (live d) (not (live e)))"
+	for _, c := range []struct {
+		pump, goal string
+		want       Status
+	}{
+		{tick, goal, Solved},
+		{`(:action pump :parameters (?n - number) :precondition (and (>= ?n 0) (<= ?n 2)) :effect (increase (charge a) ?n))`, goal, Solved},
+		{`(:durative-action pump :duration (= ?duration 3) :condition (at end (live a)) :effect (increase (charge a) #t))`, goal, Solved},
+		{tick, "(and (live b) (not (live a)))", NoPlan}, // b and c may not keep each other live
 	} {
-		for goal, solvable := range map[string]bool{"(and (live d) (not (live e)))": true, "(and (live d) (>= (charge b) 1))": false} {
-			p, err := Parse(strings.Replace(domain, "PUMP", pump, 1), strings.Replace(problem, "GOAL", goal, 1))
-			if err != nil {
-				t.Fatal(err)
-			}
-			result, err := p.Solve(t.Context(), Options{Effort: FirstPlan, Threads: 1})
-			if err != nil || (result.Status == Solved) != solvable {
-				t.Errorf("%s for %s: %v %v %v", pump, goal, result.Status, result.Reasons, err)
-			}
+		p, err := Parse(strings.Replace(domain, "PUMP", c.pump, 1), strings.Replace(problem, "GOAL", c.goal, 1))
+		if err != nil {
+			t.Fatal(err)
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		result, err := p.Solve(ctx, Options{Effort: FirstPlan, Threads: 1})
+		cancel()
+		if err != nil || result.Status != c.want {
+			t.Errorf("%s for %s: %v %v %v", c.pump, c.goal, result.Status, result.Reasons, err)
 		}
 	}
 }

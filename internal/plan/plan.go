@@ -16,9 +16,11 @@ type Step struct {
 // OnlyWaits reports whether the step is no action, and is there only to carry the end of a plan that has none.
 func (s Step) OnlyWaits() bool { return s.Action == "" && s.PlanEnd > 0 }
 
-// Separation is the time that the planner leaves by default between happenings that may interfere, and
-// LeastSeparation the least that the language allows.
-const Separation, LeastSeparation = 0.01, 0.001
+// Separation is the time that the planner leaves by default between happenings that may interfere.
+const Separation = 0.01
+
+// LeastSeparation is the least such time that the language allows.
+const LeastSeparation = 0.001
 
 // DurationSlack is how far a duration may miss its `:duration`, since other planners print three decimals.
 const DurationSlack = 0.001

@@ -21,6 +21,7 @@ type explainer struct {
 func (t *Task) newExplainer(ctx context.Context) *explainer {
 	g := newGrounder(ctx, t.Model)
 	g.reach()
+	g.foldDerived()
 	g.numberAtoms(&Task{})
 	return &explainer{grounder: g, seen: map[string]bool{}}
 }

@@ -79,6 +79,10 @@ var hybridReplays = []replayCase{
 		(:process cool :precondition (>= (x) 1) :effect (decrease (x) #t))`}, map[string]string{
 		"; End: 9": "the model switches without end, through the process (",
 	}},
+	{"a thermostat with no gap", world{domain: flowing("(decrease (b) (* #t (b)))") +
+		`(:process heat :precondition (< (b) 1) :effect (increase (b) (* #t 3)))`}, map[string]string{
+		"; End: 99": "the model switches without end, through the process (heat)",
+	}},
 	{"a solution that blows up", world{domain: flowing("(increase (a) (* #t (a) (a)))")}, map[string]string{
 		"; End: 0.99": "cost 0.99.", "; End: 2": "unsupported step 0 at 1: (a) grows without bound",
 	}},

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/pddl"
+	"github.com/mxplan/mxplan/internal/plan"
 )
 
 // Warning says that two happenings interfere, and are too close for their order to be sure.
@@ -18,7 +19,7 @@ type Warning struct {
 
 // leastSeparation is the least time between happenings that interfere which the language lets a
 // planner leave, less a margin for the rounding of times.
-const leastSeparation = 0.001 - pddl.Tolerance
+const leastSeparation = plan.LeastSeparation - pddl.Tolerance
 
 // access is a way in which a happening uses a fact or a fluent.
 type access uint8

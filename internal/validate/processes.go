@@ -55,12 +55,10 @@ func (r *replay) nextSwitch() (name string, moment float64) {
 		return "", moment
 	}
 	flipsSooner := func(s *scope, condition *pddl.Formula) bool {
-		during := s.sweep(condition, true, asWritten)
-		if len(during) == 0 || during.isWhole() {
-			return false
-		}
+		// The rates went by the state at the start, with which a sweep may disagree by a rounding.
 		next := !s.at(0).holds(condition)
-		if during = complementUnless(next, during); during[0].t > moment {
+		during := s.sweep(condition, next, asWritten)
+		if len(during) == 0 || during[0].t > moment {
 			return false
 		}
 		at := s.firingMoment(condition, next, during[:2])
