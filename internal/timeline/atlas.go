@@ -66,6 +66,9 @@ func (a *Atlas) Ground(o *Op, s *State) *Ground {
 	for _, b := range v.Barriers {
 		if b.Binds(o, s) {
 			g.Obstacles, g.Fences = append(g.Obstacles, b.Obstacles...), append(g.Fences, b.Fences...)
+			if b.Pen != nil {
+				g.Fences = append(g.Fences, b.Pen)
+			}
 		}
 	}
 	for i, shape := range slices.Concat(g.Fences, g.Obstacles) {

@@ -250,6 +250,12 @@ func (m *Model) levelsIn(c *task.Condition) (levels []Level) {
 		if f, values, found := structure.BoundIn(comparison); found && m.MoverOf(f) == nil {
 			levels = append(levels, Level{f, values})
 		}
+		if offsets, radius := structure.BallIn(comparison); len(offsets) == 1 { // |e| ≤ r is e ≥ -r and e ≤ r
+			for _, sign := range []float64{1, -1} {
+				side := task.Comparison{Expr: expr.Weighted(radius, []float64{sign}, offsets)}
+				levels = append(levels, m.levelsIn(&task.Condition{Comparisons: []task.Comparison{side}})...)
+			}
+		}
 	}
 	return levels
 }
@@ -275,5 +281,34 @@ func (m *Model) findPlaces() {
 	}
 	if m.Extent = box.Size().Length(); !(m.Extent > 0 && m.Extent < math.Inf(1)) {
 		m.Extent = 1
+	}
+	for _, v := range m.Movers {
+		for _, o := range v.Ops {
+			m.findPen(o, box.Grow(2*m.Extent))
+		}
+	}
+}
+
+// findPen gives the routes of an operator the box that comparisons confine it to, with open sides at those of another.
+func (m *Model) findPen(o *Op, far geom.Box) {
+	v, limits := o.Gait.Mover, o.Keeps
+	for _, r := range m.Rules {
+		if m.alwaysHolds(&r.Guard) {
+			limits = limits.And(r.Keeps)
+		}
+	}
+	ranges := map[int]expr.Interval{v.X: {Low: far.Min.X, High: far.Max.X}, v.Y: {Low: far.Min.Y, High: far.Max.Y}}
+	isPenned := false
+	for _, c := range limits.Comparisons {
+		if f, values, found := structure.BoundIn(c); found && m.MoverOf(f) == v {
+			ranges[f], isPenned = ranges[f].Intersect(values), true
+		}
+	}
+	x, y := ranges[v.X], ranges[v.Y]
+	pen, err := geom.NewRect(geom.Point{X: x.Low, Y: y.Low}, geom.Point{X: x.High, Y: y.High})
+	if isPenned && err == nil && x.Low < x.High && y.Low < y.High && len(v.Barriers)+len(m.Separations) > 0 {
+		b := v.barrier(task.Condition{}, o)
+		b.Pen = pen
+		b.buildWalls()
 	}
 }

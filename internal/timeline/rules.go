@@ -24,6 +24,8 @@ type Barrier struct {
 	// Op, unless nil, is the only one that the barrier binds.
 	Op                *Op
 	Obstacles, Fences []*geom.Shape
+	// Pen, unless nil, is a fence for routes alone, since it is stated by comparisons.
+	Pen *geom.Shape
 	// Walls are the convex parts of the obstacles and the edges of the fences.
 	Walls []geom.Piece
 	Index *geom.Index
@@ -135,6 +137,7 @@ func isSameGuard(a, b *task.Condition) bool {
 }
 
 func (b *Barrier) buildWalls() {
+	b.Walls = nil
 	for _, obstacle := range b.Obstacles {
 		b.Walls = append(b.Walls, obstacle.Pieces()...)
 	}

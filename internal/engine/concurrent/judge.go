@@ -14,6 +14,8 @@ const (
 	mostTried = 1 << 16
 	// The ways that keep movers apart are the best of up to mostAttempts.
 	mostAttempts = 12
+	// noWay is the violation of a list for which no such ways were found.
+	noWay = math.MaxFloat64 / 2
 )
 
 // judge has the optimiser price a list. If that is the best so far, it also makes the plan.
@@ -32,7 +34,7 @@ func (w *worker) judge(c candidate, cutoff float64) candidate {
 			attempts += w.random.IntN(mostAttempts)
 		}
 		if d, found = w.traffic.Resolve(d, attempts); !found {
-			c.violation = 1
+			c.violation = noWay
 			return c
 		}
 	}
@@ -41,6 +43,9 @@ func (w *worker) judge(c candidate, cutoff float64) candidate {
 		r.Cost, r.Violation = math.Inf(1), notableGain
 	}
 	if c.cost, c.violation = r.Cost, r.Violation; r.Found() {
+		if r.Cost < w.best.cost {
+			w.makespan = r.Until
+		}
 		w.trust = min(w.trust, (r.Cost-c.price.Cost)/w.scale(c))
 		if c.adopt(r.Draft); w.traffic != nil && r.Cost < w.best.cost {
 			w.traffic.Keep()

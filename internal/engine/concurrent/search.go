@@ -149,7 +149,7 @@ func (s *search) explain() []string {
 	case best.price.Miss > 0:
 		w.estimator.Price(best.list)
 		return []string{"the nearest order of overlapping steps seems to fail: " + w.estimator.Worst()}
-	case w.traffic != nil && best.violation == 1:
+	case w.traffic != nil && best.violation == noWay:
 		return []string{"no ways were found on which the vehicles keep apart"}
 	default:
 		return []string{"orders of overlapping steps were found, but no numbers for them that meet every condition"}

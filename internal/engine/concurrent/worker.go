@@ -34,6 +34,8 @@ type worker struct {
 	fresh      bool
 	// timePrice is the cost of a unit of time, by which a miss is priced.
 	timePrice, missPrice float64
+	// makespan is that of the best solution, which may be far above its estimate.
+	makespan float64
 	// trust is the least by which the optimiser's cost has been above the estimate, as a share of the scale.
 	trust float64
 	// tried holds the costs of the lists that the optimiser has seen, by their signatures.
@@ -41,8 +43,10 @@ type worker struct {
 	bursts work.Roulette
 	// stale counts the bursts since the current list was the best.
 	stale int
-	moves []engine.Move
-	spare [4][]timeline.Happening
+	// relieved is the violation at the last notable relief.
+	relieved float64
+	moves    []engine.Move
+	spare    [4][]timeline.Happening
 }
 
 // candidate is a list with its estimate, and what the optimiser made of it.
@@ -70,7 +74,7 @@ func newWorker(ctx context.Context, m *timeline.Model, seed uint64, number int) 
 	if len(m.Separations) > 0 {
 		w.traffic = apart.New(ctx, m, atlas, w.random, w.meter)
 	}
-	w.current, w.best, w.plan.Cost, w.trust = noCandidate(), noCandidate(), math.Inf(1), math.Inf(1)
+	w.current, w.best, w.plan.Cost, w.trust, w.relieved = noCandidate(), noCandidate(), math.Inf(1), math.Inf(1), math.Inf(1)
 	w.missPrice = 2 * leastMissPrice
 	w.tried, w.bursts, w.moves = map[uint64]candidate{}, make(work.Roulette, len(bursts)), make([]engine.Move, len(edit.MoveNames()))
 	return w
@@ -78,7 +82,7 @@ func newWorker(ctx context.Context, m *timeline.Model, seed uint64, number int) 
 
 func (w *worker) learnFrom(other *worker) {
 	if other.best.compare(w.best) < 0 {
-		w.best, w.timePrice = other.best, other.timePrice
+		w.best, w.timePrice, w.makespan = other.best, other.timePrice, other.makespan
 	}
 	if w.trust = min(w.trust, other.trust); !w.current.isFeasible() && w.best.isFeasible() {
 		w.current = w.best
@@ -92,9 +96,12 @@ func (w *worker) learnFrom(other *worker) {
 func (w *worker) run(length work.Amount, untilFound bool) {
 	w.solver.IsHasty = untilFound
 	for budget := w.meter.Allow(length); budget.Lasts() && w.ctx.Err() == nil && (!untilFound || !w.fresh); {
-		if w.current.isFeasible() {
+		switch {
+		case w.current.isFeasible():
 			w.improve()
-		} else {
+		case w.current.list != nil && w.stale > 0 && w.estimator.IsBlind() && w.current.violation < noWay:
+			w.relieve()
+		default:
 			w.seek()
 		}
 	}
@@ -120,7 +127,7 @@ func (w *worker) seek() {
 	}
 	edits := int(float64(len(w.current.list)) * min(firstEdits*math.Pow(seekGrowth, float64(w.stale)), mostSeek))
 	if w.stale++; w.current.price.Miss == 0 && !math.IsInf(w.current.violation, 1) && w.random.IntN(2) == 0 {
-		edits = 1 // the estimate is blind to what is wrong
+		edits = 1 // the estimate has missed what is wrong
 	}
 	c := w.anneal(w.current, edits, seekHeat)
 	if c.price.Miss <= forgivenMiss*c.price.Makespan {
@@ -137,10 +144,43 @@ func (w *worker) seek() {
 	}
 }
 
+const (
+	// A list is taken on if its violation is at most about reliefHeat more, counting reliefPerHappening for each.
+	reliefHeat, reliefPerHappening = 0.03, 0.01
+	// The search starts afresh after reliefPatience edits for each happening with no notable relief.
+	reliefPatience = 40
+)
+
+// relieve takes a step toward a list that can be solved, by what the optimiser cannot meet. It serves where the
+// estimate is blind to that.
+func (w *worker) relieve() {
+	c := w.anneal(w.current, 1, 0)
+	if c.price.Miss > max(w.current.price.Miss, forgivenMiss*c.price.Makespan) {
+		w.meter.Charge(len(c.list))
+		return
+	}
+	c = w.judge(c, math.Inf(1))
+	gain := math.Log(w.current.violation/c.violation) - reliefPerHappening*float64(len(c.list)-len(w.current.list))
+	if w.stale++; c.isFeasible() || gain > reliefHeat*math.Log(w.random.Float64()) {
+		w.current = c
+	}
+	if c.compare(w.best) < 0 {
+		w.best = c
+	}
+	switch {
+	case c.isFeasible():
+		w.stale = 0
+	case c.violation < (1-reliefHeat)*w.relieved:
+		w.stale, w.relieved = 1, c.violation
+	case w.stale > reliefPatience*(len(c.list)+len(w.model.Tracks)):
+		w.stale, w.current = 0, noCandidate()
+	}
+}
+
 // begin starts afresh from a list, unless that is nil.
 func (w *worker) begin(list []timeline.Happening) {
 	if list != nil {
-		w.current = noCandidate()
+		w.current, w.relieved = noCandidate(), math.Inf(1)
 		w.current.list, w.current.price = list, w.estimator.Price(list)
 		w.priceTime(w.current.price)
 	}
@@ -158,7 +198,7 @@ func (w *worker) priceTime(p estimate.Price) {
 
 // scale is the size of a list's cost, without any constant.
 func (w *worker) scale(c candidate) float64 {
-	return w.timePrice * max(c.price.Makespan, w.model.Separation)
+	return w.timePrice * max(c.price.Makespan, w.makespan, w.model.Separation)
 }
 
 // bursts are the kinds of annealing under the estimate: so many edits for each happening, or just one, from a

@@ -46,7 +46,8 @@ type Estimator struct {
 	// drifts holds the nodes that are reached during a meeting, each with the time that takes.
 	drifts []edge
 	stocks stocks
-	dials  []dial
+	dials  []*dial
+	ties   []tie
 
 	values, scratch []float64
 }

@@ -349,7 +349,8 @@ func (e *Estimator) typicalRate(k int) float64 {
 // IsBlind reports whether the estimate leaves out some fluent that matters.
 func (e *Estimator) IsBlind() bool {
 	for f, isStock := range e.stocks.isStock {
-		if !isStock && e.model.IsOpen(f) && e.model.MoverOf(f) == nil && e.model.Setters[f] == nil && e.model.Task.Matters(f) {
+		if !isStock && e.model.IsOpen(f) && e.model.MoverOf(f) == nil && e.model.Setters[f] == nil && e.model.Task.Matters(f) &&
+			!slices.ContainsFunc(e.dials, func(d *dial) bool { return d.fluent == f }) {
 			return true
 		}
 	}

@@ -23,7 +23,7 @@ type Result struct {
 	timeline.Draft
 	// Cost is infinite unless all conditions are met.
 	Cost float64
-	// Violation is the worst that is left, relative to its constraint's size. It is 0 if the solve was cut off.
+	// Violation measures all that is left unmet, relative to its size. It is 0 if the solve was cut off.
 	Violation float64
 	// Steps is the plan of an exact solve. Until is the time at which it reaches the goal, which may be after its last step.
 	Steps []task.Step
@@ -144,7 +144,7 @@ func (s *Solver) once(d timeline.Draft, how fidelity, cutoff float64) Result {
 		how.margin = max(how.margin, stalledMargin)
 	}
 	if !s.transcribe(d, how) {
-		return Result{Cost: math.Inf(1), Violation: 1}
+		return Result{Cost: math.Inf(1), Violation: math.MaxFloat64}
 	}
 	settings := nlp.Settings{Accuracy: roughAccuracy, Feasibility: roughFeasibility, Relative: true, Iterations: roughIterations}
 	if how.exact {
@@ -157,15 +157,16 @@ func (s *Solver) once(d timeline.Draft, how fidelity, cutoff float64) Result {
 	summary := s.Solve(s.ctx, settings)
 	s.meter.Charge(workPerNode * summary.Work)
 	cost := s.Value(s.cost)
-	switch {
+	s.learnScales()
+	switch shortfall := s.Shortfall(); {
 	case summary.Status == nlp.CutOff || summary.Status == nlp.Strained:
 		return Result{Cost: math.Inf(1)}
-	case math.IsNaN(cost + summary.Judged):
-		return Result{Cost: math.Inf(1), Violation: mostViolation}
+	case math.IsNaN(cost + summary.Judged + shortfall):
+		return Result{Cost: math.Inf(1), Violation: math.MaxFloat64}
 	case summary.Judged > nearMiss:
-		return Result{Cost: math.Inf(1), Violation: min(summary.Judged, mostViolation)}
+		return Result{Cost: math.Inf(1), Violation: shortfall}
 	case summary.Judged > forgiveness*settings.Feasibility:
-		return Result{Draft: s.solved(d), Cost: math.Inf(1), Violation: summary.Judged}
+		return Result{Draft: s.solved(d), Cost: math.Inf(1), Violation: shortfall}
 	}
 	r := Result{Draft: s.solved(d), Cost: cost, Until: s.Value(s.times[len(s.times)-1])}
 	if how.exact {
@@ -180,7 +181,6 @@ const (
 	forgiveness = 10
 	// A solve that ends within nearMiss is tried again. An exact one then has a margin of stalledMargin.
 	nearMiss, stalledMargin = 2e-3, 1e-6
-	mostViolation           = 100
 )
 
 // outrunsAmbient reports whether a rough plan has come to end after an ambient literal that its list left out.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/expr"
+	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/nlp"
 	"github.com/mxplan/mxplan/internal/task"
 	"github.com/mxplan/mxplan/internal/timeline"
@@ -18,6 +19,9 @@ type transcript struct {
 	draft timeline.Draft
 	// length and period are the sizes of a large change in a place and in a time.
 	length, period float64
+	// seenExtent and seenTime are the largest of the first solves.
+	seenExtent, seenTime float64
+	solves               int
 
 	// terms holds the value of each open fluent, and times that of each happening so far.
 	terms, times []nlp.Term
@@ -104,10 +108,12 @@ func (t *transcript) transcribe(d timeline.Draft, how fidelity) bool {
 	return true
 }
 
-// measure sets the scales: a large change is a fair part of the map, and the time that takes.
+// A large change is one of so many parts of the map, or of twice as many parts of the plan's time.
+const parts = 4
+
+// measure sets the scales. Where the draft knows too little, they are those of the first solves.
 func (t *transcript) measure() {
-	const parts = 4
-	t.length = t.Extent / parts
+	t.length = max(t.Extent, t.seenExtent) / parts
 	t.period = max(t.draft.List[len(t.draft.List)-1].Time/(2*parts), t.Separation)
 	for _, v := range t.Movers {
 		if len(v.Ops) > 0 {
@@ -115,7 +121,31 @@ func (t *transcript) measure() {
 			break
 		}
 	}
+	t.period = max(t.period, t.seenTime/(4*parts))
 }
+
+// learnScales notes the size of a solution, for the first few. After that the scales stay, so that violations compare.
+func (t *transcript) learnScales() {
+	const lessons = 6
+	if t.solves++; t.solves > lessons {
+		return
+	}
+	box := geom.BoxOf()
+	for _, v := range t.Movers {
+		for k := 0; k < len(t.waypoints[v.ID]) && len(v.Ops) > 0; k++ {
+			box = box.Union(geom.BoxOf(t.valueOf(t.waypoints[v.ID][k].at)))
+		}
+	}
+	if size := box.Size().Length(); size > 2*t.Extent && !math.IsInf(size, 1) {
+		t.seenExtent = max(t.seenExtent, size)
+	}
+	if end := t.Value(t.times[len(t.times)-1]); end > t.seenTime && !t.IsConstant(t.cost) {
+		t.seenTime = min(end, mostGrowth*t.period)
+	}
+}
+
+// mostGrowth caps, in periods, how much longer one solve can show a plan to be.
+const mostGrowth = 1000
 
 func (t *transcript) guessAt(happening int) float64 {
 	if happening == timeline.Origin {
