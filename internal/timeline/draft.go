@@ -104,3 +104,11 @@ func (m *Model) Timetabled(v *Mover, until float64) Path {
 	advance(until)
 	return path
 }
+
+// Want says what would help a list that fails: before some happening, a change to a fluent with some sign or, if Literal
+// is set, that timed literal. Size is by how much it fails.
+type Want struct {
+	Before, Fluent int
+	Sign, Size     float64
+	Literal        *Op
+}

@@ -82,6 +82,22 @@ func (o *Op) Typical(duration float64, unknowns []float64) []float64 {
 	return unknowns
 }
 
+// Utmost returns the unknowns of a step of unit duration that make an amount greatest, times a sign. Each in turn goes to
+// the end of its range that helps more.
+func (o *Op) Utmost(amount *expr.Expr, sign float64, values []float64) []float64 {
+	const unbounded = 1e6 // stands for the end of a range that has none
+	unknowns := o.Typical(1, nil)
+	for k, bounds := range o.Bounds {
+		for _, end := range []float64{max(bounds.Low, -unbounded), min(bounds.High, unbounded)} {
+			was, before := unknowns[k], amount.Eval(values, unknowns)
+			if unknowns[k] = end; o.End != nil && k == o.Duration || !(sign*amount.Eval(values, unknowns) > sign*before) {
+				unknowns[k] = was
+			}
+		}
+	}
+	return unknowns
+}
+
 // Move returns the one that a step makes.
 func (o *Op) Move(values, unknowns []float64) geom.Point {
 	return geom.Point{X: o.Gait.x.Eval(values, unknowns), Y: o.Gait.y.Eval(values, unknowns)}

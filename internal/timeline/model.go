@@ -78,6 +78,8 @@ type Op struct {
 	Controls []int
 	// Steady says that the flow has the same rates however long it lasts, so that it can be taken a stretch at a time.
 	Steady bool
+	// OnlyFlows says that the unknowns are totals of rates that nothing else reads, and that nothing divides by.
+	OnlyFlows bool
 	// Invariant is the part of the `over all` condition that logic decides, and Keeps is the rest.
 	Invariant, Keeps task.Condition
 	// Levels are the bounds that Keeps puts on single fluents, and Meetings the movers that it holds together.
@@ -92,14 +94,14 @@ type Op struct {
 	// A driver is laid out in stretches. Drivers of one Lane interfere, and so take turns.
 	IsDriver bool
 	Lane     int
-	// Time is that of a timed literal.
-	IsTimed bool
-	Time    float64
+	// Time is that of a timed literal, which may be the last on its atom.
+	IsTimed, IsLast bool
+	Time            float64
 
 	// running is true between the start and the end or, of a timed literal, while it is the next on its atom.
 	running task.Fact
-	// isAmbient marks a timed literal of Model.Ambient.
-	isAmbient bool
+	// IsAmbient marks a timed literal of Model.Ambient.
+	IsAmbient bool
 }
 
 // Snap is a kind of happening: the start or the end of an operator, or a bend of a track, at which nothing happens.

@@ -121,11 +121,28 @@ func (m *Model) readDurative(action *task.Action, parts []task.Happening) {
 	o.Totals, o.Duration, o.Controls = step, duration, controls
 	o.Invariant, o.Keeps = m.split(parts[task.OverAll].Pre)
 	o.Steady = len(controls) > 0 || !step.Scaled && isSteady(step.Flow, duration)
+	o.OnlyFlows = step.Scaled && onlyFlows(step, parts, duration)
 	for _, l := range o.Invariant.Literals() {
 		if !provides(o.Start.Logic, l) {
 			o.Start.Needs = task.AllOf(o.Start.Needs, Holding(l))
 		}
 	}
+}
+
+func onlyFlows(step motion.Totals, parts []task.Happening, duration int) bool {
+	only := !slices.ContainsFunc(step.Limits, func(e *expr.Expr) bool { return e.Has(expr.Div) })
+	parts[task.OverAll].Effects = nil
+	for _, h := range parts {
+		rewritten(h, func(e *expr.Expr) *expr.Expr {
+			only = only && !e.Any(func(leaf *expr.Expr) bool { return leaf.Op == expr.Param && leaf.Index != duration })
+			return e
+		})
+	}
+	rewritten(task.Happening{Effects: step.Flow}, func(e *expr.Expr) *expr.Expr {
+		only = only && !e.Has(expr.Div)
+		return e
+	})
+	return only
 }
 
 // mattering drops the changes to fluents that nothing reads.
@@ -309,7 +326,7 @@ func (m *Model) addRunningFacts() {
 	}
 	for _, chain := range m.timetable {
 		for i, o := range chain {
-			o.running = m.addFact("(a timed literal is due)", i == 0)
+			o.running, o.IsLast = m.addFact("(a timed literal is due)", i == 0), i+1 == len(chain)
 		}
 		for i, o := range chain {
 			then := task.Effect{Delete: []task.Fact{o.running}}

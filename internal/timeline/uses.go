@@ -32,8 +32,8 @@ func (m *Model) findUses() {
 			continue
 		}
 		atom := o.Start.usage[0].Atom
-		m.timetable[atom], o.isAmbient = append(m.timetable[atom], o), !decides[atom]
-		if o.isAmbient {
+		m.timetable[atom], o.IsAmbient = append(m.timetable[atom], o), !decides[atom]
+		if o.IsAmbient {
 			m.Ambient = append(m.Ambient, o.Start)
 		}
 		for _, track := range o.Start.Tracks {

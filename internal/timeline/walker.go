@@ -22,9 +22,10 @@ type Walker struct {
 	*Model
 	State
 	// The rest describes the happening last reached. It must follow the Links and precede the Deadline, which is
-	// that of a timed literal yet to come.
+	// that of Due, a timed literal yet to come.
 	Links    []Link
 	Deadline float64
+	Due      *Op
 	// Groups holds the tracks that have a knot there. Those of one group are coupled, and so share all their knots.
 	Groups [][]*Track
 	// Last holds each track's knot before, and Started each running operator's start.
@@ -83,8 +84,8 @@ func (w *Walker) Reach(s *Snap) {
 	for _, track := range w.knotted {
 		w.link(w.Last[track.ID], 0)
 		for _, o := range track.timed {
-			if w.Runs(o) && o.Start != s && (w.ambient || !o.isAmbient) {
-				w.Deadline = min(w.Deadline, o.Time)
+			if w.Runs(o) && o.Start != s && (w.ambient || !o.IsAmbient) {
+				w.precede(o, 0)
 			}
 		}
 	}
@@ -119,10 +120,16 @@ func (w *Walker) order(s *Snap, u use) {
 		switch {
 		case !w.Runs(o) || s.Op.IsTimed || s == w.Goal:
 		case u.soft:
-			w.Deadline = min(w.Deadline, o.Time)
+			w.precede(o, 0)
 		case u.Access.Clashes(o.Start.usage[0].Access):
-			w.Deadline = min(w.Deadline, o.Time-w.Separation)
+			w.precede(o, w.Separation)
 		}
+	}
+}
+
+func (w *Walker) precede(literal *Op, gap float64) {
+	if literal.Time-gap < w.Deadline {
+		w.Deadline, w.Due = literal.Time-gap, literal
 	}
 }
 

@@ -82,17 +82,17 @@ func (w *worker) anneal(from candidate, edits int, heat float64) candidate {
 // mostSupplies caps those that are tried on one edited list.
 const mostSupplies = 2
 
-// supply adds supplies to the next list, for as long as only a stock that runs out keeps it above a threshold.
+// supply remedies the next list, for as long as only a stock that runs out or a window that has closed keeps it above a threshold.
 func (w *worker) supply(price estimate.Price, threshold, scale float64) estimate.Price {
 	lists, tries := &w.spare, 0
 	for ; tries < mostSupplies; tries++ {
-		track, before := w.estimator.Shortage()
+		want, found := w.estimator.Want()
 		own := w.merit(price, len(lists[next]), scale)
-		if track == nil || own < threshold || own-w.timePrice*w.missPrice*price.Miss > threshold {
+		if !found || own < threshold || own-w.timePrice*w.missPrice*price.Miss > threshold {
 			break
 		}
 		w.editor.Focus(lists[next])
-		list := w.editor.Supply(track, before, lists[supplied])
+		list := w.editor.Remedy(want, lists[supplied])
 		if list == nil {
 			tries++
 			break

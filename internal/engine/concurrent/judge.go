@@ -24,7 +24,8 @@ func (w *worker) judge(c candidate, cutoff float64) candidate {
 	c.price, c.cost = w.estimator.Price(c.list), math.Inf(1)
 	signature := w.estimator.Signature()
 	if known, found := w.tried[signature]; found && w.traffic == nil && (known.isFeasible() || known.violation > 0 && w.random.IntN(4) > 0 || known.price.Cost >= cutoff) {
-		c.cost, c.violation = known.cost, known.violation
+		c.cost, c.violation, c.wants = known.cost, known.violation, known.wants
+		timeline.SortByTime(c.list[:len(c.list)-1])
 		return c
 	}
 	d := w.estimator.Draft()
@@ -42,7 +43,7 @@ func (w *worker) judge(c candidate, cutoff float64) candidate {
 	if r.Found() && r.Cost < min(w.best.cost, w.plan.Cost) && !w.finish(r) && !w.plan.Found() {
 		r.Cost, r.Violation = math.Inf(1), notableGain
 	}
-	if c.cost, c.violation = r.Cost, r.Violation; r.Found() {
+	if c.cost, c.violation, c.wants = r.Cost, r.Violation, r.Wants; r.Found() {
 		if r.Cost < w.best.cost {
 			w.makespan = r.Until
 		}
@@ -58,7 +59,7 @@ func (w *worker) judge(c candidate, cutoff float64) candidate {
 	if len(w.tried) == mostTried {
 		clear(w.tried)
 	}
-	known := candidate{cost: c.cost, violation: c.violation}
+	known := candidate{cost: c.cost, violation: c.violation, wants: c.wants}
 	known.price.Cost = cutoff
 	w.tried[signature] = known
 	return c

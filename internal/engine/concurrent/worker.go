@@ -41,7 +41,8 @@ type worker struct {
 	// tried holds the costs of the lists that the optimiser has seen, by their signatures.
 	tried  map[uint64]candidate
 	bursts work.Roulette
-	// stale counts the bursts since the current list was the best.
+	epoch  epoch
+	// stale counts the tries since the search for a list that can be solved last came notably nearer.
 	stale int
 	// relieved is the violation at the last notable relief.
 	relieved float64
@@ -55,6 +56,7 @@ type candidate struct {
 	price estimate.Price
 	// cost is that of a rough solve. If that is infinite, violation says how near it came.
 	cost, violation float64
+	wants           []timeline.Want
 }
 
 func (c candidate) isFeasible() bool { return !math.IsInf(c.cost, 1) }
@@ -75,6 +77,7 @@ func newWorker(ctx context.Context, m *timeline.Model, seed uint64, number int) 
 		w.traffic = apart.New(ctx, m, atlas, w.random, w.meter)
 	}
 	w.current, w.best, w.plan.Cost, w.trust, w.relieved = noCandidate(), noCandidate(), math.Inf(1), math.Inf(1), math.Inf(1)
+	w.epoch.least = math.Inf(1)
 	w.missPrice = 2 * leastMissPrice
 	w.tried, w.bursts, w.moves = map[uint64]candidate{}, make(work.Roulette, len(bursts)), make([]engine.Move, len(edit.MoveNames()))
 	return w
@@ -84,7 +87,9 @@ func (w *worker) learnFrom(other *worker) {
 	if other.best.compare(w.best) < 0 {
 		w.best, w.timePrice, w.makespan = other.best, other.timePrice, other.makespan
 	}
-	if w.trust = min(w.trust, other.trust); !w.current.isFeasible() && w.best.isFeasible() {
+	// One that has begun afresh gets a while to find its feet.
+	isLost := w.epoch.began == 0 || w.meter.Spent()-w.epoch.began > leastEpoch*work.Amount(len(w.best.list))
+	if w.trust = min(w.trust, other.trust); !w.current.isFeasible() && w.best.isFeasible() && isLost {
 		w.current = w.best
 	}
 	if other.plan.Cost < w.plan.Cost {
@@ -154,12 +159,17 @@ const (
 // relieve takes a step toward a list that can be solved, by what the optimiser cannot meet. It serves where the
 // estimate is blind to that.
 func (w *worker) relieve() {
-	c := w.anneal(w.current, 1, 0)
+	c := w.remedied(w.current)
+	if c.list == nil {
+		c = w.anneal(w.current, 1, 0)
+	}
 	if c.price.Miss > max(w.current.price.Miss, forgivenMiss*c.price.Makespan) {
 		w.meter.Charge(len(c.list))
 		return
 	}
+	w.solver.Measures = true
 	c = w.judge(c, math.Inf(1))
+	w.solver.Measures = false
 	gain := math.Log(w.current.violation/c.violation) - reliefPerHappening*float64(len(c.list)-len(w.current.list))
 	if w.stale++; c.isFeasible() || gain > reliefHeat*math.Log(w.random.Float64()) {
 		w.current = c
@@ -175,6 +185,24 @@ func (w *worker) relieve() {
 	case w.stale > reliefPatience*(len(c.list)+len(w.model.Tracks)):
 		w.stale, w.current = 0, noCandidate()
 	}
+}
+
+// remedied mostly returns a list with a remedy for one of its wants, drawn by size. Else it has no list.
+func (w *worker) remedied(from candidate) (c candidate) {
+	var want timeline.Want
+	total := 0.0
+	for _, own := range from.wants {
+		if total += own.Size; w.random.Float64()*total <= own.Size {
+			want = own
+		}
+	}
+	if total > 0 && w.random.IntN(3) > 0 {
+		w.editor.Focus(from.list)
+		if c.list = w.editor.Remedy(want, nil); c.list != nil {
+			c.price = w.estimator.Price(c.list)
+		}
+	}
+	return c
 }
 
 // begin starts afresh from a list, unless that is nil.
@@ -215,8 +243,6 @@ const (
 	slightMiss = 0.002
 	// heat is the temperature, as a share of the scale, at which the optimiser's costs are compared.
 	heat = 0.004
-	// After so many bursts that end above the best list, the search goes back to that.
-	returnAfter = 150
 	// With separations, the same list is tried again with other ways in one turn of retryOdds.
 	retryOdds = 2
 )
@@ -230,7 +256,7 @@ func (w *worker) improve() {
 	}
 	threshold := w.current.cost - heat*scale*math.Log(w.random.Float64())
 	if c.price.Miss <= forgivenMiss*c.price.Makespan && c.price.Cost+(w.trust-bursts[kind].doubt)*scale < threshold {
-		c = w.judge(c, threshold)
+		c = w.judgeAndRemedy(c, threshold)
 	} else {
 		c.cost = math.Inf(1)
 	}
@@ -239,9 +265,50 @@ func (w *worker) improve() {
 	if c.cost < threshold {
 		w.current = c
 	}
-	if w.stale++; c.cost < w.best.cost {
-		w.best, w.stale = c, 0
-	} else if w.stale%returnAfter == 0 {
-		w.current = w.best
+	if c.cost < w.best.cost {
+		w.best = c
 	}
+	w.review(c.cost < w.epoch.least-notableGain*scale)
+}
+
+// epoch is a stretch of the search that began afresh, or from the best list.
+type epoch struct {
+	began, gained work.Amount
+	least         float64
+}
+
+// leastEpoch is the least work for which an epoch goes on without a gain, for each happening.
+const leastEpoch = 10 * work.Millisecond
+
+// review ends the epoch once it has gone as long without a gain as it took to make the last. One that is far from the best
+// list is followed by one from there, and otherwise the search mostly begins afresh.
+func (w *worker) review(gains bool) {
+	now, e := w.meter.Spent(), &w.epoch
+	if gains {
+		e.gained, e.least = now, w.current.cost
+	}
+	if now-e.gained < max(e.gained-e.began, leastEpoch*work.Amount(len(w.best.list))) || w.traffic != nil && len(w.best.list) <= len(w.model.Movers)+1 {
+		return
+	}
+	isNearBest := e.least < w.best.cost+notableGain*w.scale(w.best)
+	*e = epoch{now, now, math.Inf(1)}
+	if w.current, w.stale = w.best, 0; isNearBest || w.random.IntN(2) == 0 {
+		w.current = noCandidate()
+	}
+}
+
+// mostRemedies caps those that are tried on a list that the optimiser could not solve.
+const mostRemedies = 2
+
+// judgeAndRemedy is judge, which goes on to remedy what the estimate is blind to.
+func (w *worker) judgeAndRemedy(c candidate, cutoff float64) candidate {
+	c = w.judge(c, cutoff)
+	for tries := 0; tries < mostRemedies && len(c.wants) > 0 && len(c.list) >= len(w.current.list)-2*mostRemedies && w.estimator.IsBlind(); tries++ {
+		remedied := w.remedied(c)
+		if remedied.list == nil {
+			break
+		}
+		c = w.judge(remedied, cutoff)
+	}
+	return c
 }

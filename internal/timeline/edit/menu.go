@@ -22,6 +22,7 @@ type menu struct {
 	// optional holds the operators that may pay although no goal calls for them, and supplies those of them that
 	// change what flows.
 	optional, supplies []*timeline.Op
+	suppliers          map[change][]*timeline.Op
 }
 
 func newMenu(m *timeline.Model) *menu {
@@ -43,7 +44,7 @@ func newMenu(m *timeline.Model) *menu {
 	purposes := make([]any, n)
 	for _, o := range m.Ops {
 		if o.Action == nil {
-			if o.IsTimed && !slices.Contains(m.Ambient, o.Start) {
+			if o.IsTimed && !o.IsAmbient {
 				u.optional = append(u.optional, o)
 			}
 			continue
@@ -56,7 +57,7 @@ func newMenu(m *timeline.Model) *menu {
 		}
 		byPurpose[purposes[o.ID]] = append(byPurpose[purposes[o.ID]], o)
 		if _, isGoal := purposes[o.ID].(task.Literal); !isGoal && !o.IsDriver && u.hasEffect(m, o) {
-			if u.optional = append(u.optional, o); o.Gait == nil && len(o.Flow)+len(o.Start.Changes) > 0 {
+			if u.optional = append(u.optional, o); o.Gait == nil && changesAmounts(m, o) {
 				u.supplies = append(u.supplies, o)
 			}
 		}
@@ -64,6 +65,7 @@ func newMenu(m *timeline.Model) *menu {
 	for _, o := range m.Ops {
 		u.rivals[o.ID] = byPurpose[purposes[o.ID]]
 	}
+	u.findSuppliers(m)
 	return u
 }
 
@@ -98,6 +100,14 @@ func homeOf(o *timeline.Op) *timeline.Track {
 		return o.Start.Tracks[0]
 	}
 	return o.Track
+}
+
+func changesAmounts(m *timeline.Model, o *timeline.Op) bool {
+	effects := o.Flow
+	for _, s := range o.Snaps() {
+		effects = slices.Concat(effects, s.Changes)
+	}
+	return slices.ContainsFunc(m.Task.Written(effects), func(f int) bool { return m.MoverOf(f) == nil && !m.IsTally(f) })
 }
 
 // hasEffect reports whether a step changes anything that matters, or holds a fact for others while it runs.

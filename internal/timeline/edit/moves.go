@@ -64,35 +64,6 @@ func (e *Editor) Edit(into []timeline.Happening) (list []timeline.Happening, mov
 	return e.mendEdit(into), move
 }
 
-// Supply returns a copy of the list in focus with a supply for a track shortly before some happening, or nil.
-func (e *Editor) Supply(track *timeline.Track, before int, into []timeline.Happening) []timeline.Happening {
-	var supply *timeline.Op
-	count := 0
-	for _, o := range e.menu.supplies {
-		if e.menu.home[o.ID] == track {
-			if count++; e.random.IntN(count) == 0 {
-				supply = o
-			}
-		}
-	}
-	if supply == nil {
-		return nil
-	}
-	place := e.causes.startOf[before]
-	for _, step := range slices.Backward(e.causes.steps) {
-		if step < place && e.homeOf(step) == track {
-			if e.random.IntN(2) == 0 {
-				place -= e.random.IntN(max(place-e.causes.endOf[step], 1))
-				break
-			}
-			place = step
-		}
-	}
-	e.keepAll()
-	e.add(supply, -1, place)
-	return e.mendEdit(into)
-}
-
 // Without returns a copy of the list in focus less the step that starts at a happening, or nil if that is no shorter.
 func (e *Editor) Without(step int, into []timeline.Happening) []timeline.Happening {
 	if !slices.Contains(e.causes.steps, step) {

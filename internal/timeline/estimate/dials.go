@@ -22,8 +22,9 @@ type dial struct {
 	// band is where it has to be at the happening in hand, if it has a knot there.
 	band      expr.Interval
 	isKnotted bool
-	// times caches how long it takes from one value to another.
-	times map[[2]float64]float64
+	// at is where it is if it never turns before it has to, which makes its way shortest.
+	at    float64
+	turns map[[2]float64]turn
 }
 
 type mark struct {
@@ -43,7 +44,7 @@ func (e *Estimator) findDials() {
 	byFluent := map[int]*dial{}
 	for _, track := range e.model.Tracks {
 		for _, f := range track.Fluents {
-			d := &dial{fluent: f, track: track, limits: expr.Nowhere(), times: map[[2]float64]float64{}}
+			d := &dial{fluent: f, track: track, limits: expr.Nowhere(), turns: map[[2]float64]turn{}}
 			for _, o := range track.Drivers {
 				if own := expr.Everywhere(); o.Gait == nil && slices.Contains(e.model.Task.Written(o.Flow), f) {
 					narrow(&own, o.Levels, f)
@@ -76,8 +77,10 @@ func (e *Estimator) isResupplied(f int) bool {
 }
 
 func (e *Estimator) beginDials() {
+	e.fees = 0
 	for _, d := range e.dials {
-		d.marks = append(d.marks[:0], mark{expr.Exactly(e.model.Start().Values[d.fluent]), timeline.Origin})
+		d.at = e.model.Start().Values[d.fluent]
+		d.marks = append(d.marks[:0], mark{expr.Exactly(d.at), timeline.Origin})
 	}
 }
 
@@ -118,7 +121,7 @@ func (e *Estimator) turnDials(i int) {
 // reconcile counts a band with no values as a miss, and takes its middle.
 func (e *Estimator) reconcile(d *dial) {
 	if low, high := d.band.Low, d.band.High; low > high {
-		e.miss += e.turning(d, high, low) + e.model.Separation
+		e.miss += e.turning(d, high, low).time + e.model.Separation
 		d.band = expr.Exactly((low + high) / 2)
 	}
 }
@@ -142,11 +145,14 @@ const mostMarks = 6
 
 // markBand gives a dial the time to get to its band from each that it had to be in before. On a line that is enough.
 func (e *Estimator) markBand(d *dial, i int) {
+	if to := d.band.Clamp(d.at); to != d.at {
+		e.fees, d.at = e.fees+e.turning(d, d.at, to).cost, to
+	}
 	for _, m := range d.marks {
 		if d.band.Low > m.High {
-			e.edges = append(e.edges, edge{m.happening, e.turning(d, m.High, d.band.Low)})
+			e.edges = append(e.edges, edge{m.happening, e.turning(d, m.High, d.band.Low).time})
 		} else if d.band.High < m.Low {
-			e.edges = append(e.edges, edge{m.happening, e.turning(d, m.Low, d.band.High)})
+			e.edges = append(e.edges, edge{m.happening, e.turning(d, m.Low, d.band.High).time})
 		}
 	}
 	// A mark is of no more use once the new one lies within it, and of little once the new one is as narrow as any.
@@ -179,49 +185,65 @@ func (e *Estimator) dialBends() (bends []timeline.Happening) {
 	return bends
 }
 
-// turning returns about the least time in which a dial gets from one value to another, by the midpoint rule.
-func (e *Estimator) turning(d *dial, from, to float64) float64 {
-	const parts, mostTimes = 8, 1 << 16
-	time, known := d.times[[2]float64{from, to}]
+// turn is what it takes to get a dial from one value to another.
+type turn struct{ time, cost float64 }
+
+// turning returns about the least time of a turn and its cost, by the midpoint rule.
+func (e *Estimator) turning(d *dial, from, to float64) turn {
+	const parts, mostTurns = 8, 1 << 16
+	t, known := d.turns[[2]float64{from, to}]
 	if known {
-		return time
+		return t
 	}
-	if len(d.times) >= mostTimes {
-		clear(d.times)
-	}
-	values, sign := slices.Clone(e.model.Start().Values), math.Copysign(1, to-from)
-	rate := func(o *timeline.Op, unknowns []float64) (sum float64) {
-		for _, effect := range o.Flow {
-			for _, u := range effect.Updates {
-				if u.Fluent == d.fluent {
-					sum += sign * u.Amount.Eval(values, unknowns)
-				}
-			}
-		}
-		return sum
-	}
+	start := e.model.Start().Values
+	values, sign := slices.Clone(start), math.Copysign(1, to-from)
 	for k := range parts {
 		values[d.fluent] = from + (to-from)*(float64(k)+0.5)/parts
 		drift, push := 0.0, 0.0
 		for _, o := range d.track.Processes {
-			drift += rate(o, o.Typical(1, nil))
+			drift += sign * amountOf(o, d.fluent).Eval(values, o.Typical(1, nil))
 		}
+		var best *timeline.Op
 		for _, o := range d.track.Drivers {
-			unknowns := o.Typical(1, nil)
-			for u, bounds := range o.Bounds { // each unknown in turn goes to the end of its range that helps more
-				for _, end := range []float64{bounds.Low, bounds.High} {
-					was, before := unknowns[u], rate(o, unknowns)
-					if unknowns[u] = end; u == o.Duration || !(rate(o, unknowns) > before) {
-						unknowns[u] = was
-					}
-				}
+			amount := amountOf(o, d.fluent)
+			if rate := sign * amount.Eval(values, o.Utmost(amount, sign, values)); rate > push {
+				best, push = o, rate
 			}
-			push = max(push, rate(o, unknowns))
 		}
-		if drift+push > 0 { // else it takes a step that the estimate knows nothing of
-			time += math.Abs(to-from) / parts / (drift + push)
+		if drift+push <= 0 { // it takes a step that the estimate knows nothing of
+			continue
+		}
+		time := math.Abs(to-from) / parts / (drift + push)
+		if t.time += time; best == nil {
+			continue
+		}
+		unknowns := best.Utmost(amountOf(best, d.fluent), sign, values)
+		for _, f := range e.model.Task.Written(best.Flow) {
+			if e.model.IsTally(f) {
+				values[f] += time * amountOf(best, f).Eval(values, unknowns)
+			}
 		}
 	}
-	d.times[[2]float64{from, to}] = time
-	return time
+	values[d.fluent] = start[d.fluent]
+	if t.cost = e.model.Task.Cost.Eval(values, nil) - e.model.Task.Cost.Eval(start, nil); math.IsNaN(t.cost) {
+		t.cost = 0
+	}
+	if len(d.turns) >= mostTurns {
+		clear(d.turns)
+	}
+	d.turns[[2]float64{from, to}] = t
+	return t
+}
+
+// amountOf returns the change in a fluent over a step, with all conditional effects.
+func amountOf(o *timeline.Op, fluent int) *expr.Expr {
+	var amounts []*expr.Expr
+	for _, effect := range o.Flow {
+		for _, u := range effect.Updates {
+			if u.Fluent == fluent {
+				amounts = append(amounts, u.Amount)
+			}
+		}
+	}
+	return expr.Sum(amounts...)
 }

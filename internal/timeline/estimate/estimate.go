@@ -40,6 +40,8 @@ type Estimator struct {
 	// lasts holds by happening the durations that a step which starts there may have.
 	lasts []expr.Interval
 	miss  float64
+	// fees is the cost of turning the dials.
+	fees float64
 
 	tours []tour
 	nodes []node
@@ -57,6 +59,8 @@ type event struct {
 	// edges is the end of its own in Estimator.edges.
 	edges             int
 	release, deadline float64
+	// due is the timed literal that sets the deadline.
+	due *timeline.Op
 }
 
 // edge says that a happening comes at least gap after an earlier one.
@@ -130,7 +134,7 @@ func (e *Estimator) Price(list []timeline.Happening) Price {
 	if clock := e.model.Task.Clock; clock != nil {
 		e.values[clock.Index] = p.Makespan
 	}
-	if p.Cost = e.model.Task.Cost.Eval(e.values, nil); math.IsNaN(p.Cost) {
+	if p.Cost = e.model.Task.Cost.Eval(e.values, nil) + e.fees; math.IsNaN(p.Cost) {
 		p.Cost = p.Makespan
 	}
 	e.meter.Charge(workPerHappening * len(list))
@@ -154,7 +158,7 @@ func (e *Estimator) Worst() string {
 	}
 	if s := &e.stocks; s.shortfall > most {
 		n := &s.entries[s.worst]
-		text = fmt.Sprintf("%s is out of its bounds by about %.3g at %s", t.Fluents[n.fluent].Name, s.worstBy, name(n.to))
+		text = fmt.Sprintf("%s is out of its bounds by about %.3g at %s", t.Fluents[n.fluent].Name, math.Abs(s.worstBy), name(n.to))
 	}
 	return text
 }
@@ -193,14 +197,14 @@ func (e *Estimator) walk(list []timeline.Happening) {
 	for i := range list {
 		h := &list[i]
 		w.Reach(h.Snap)
-		at := event{deadline: w.Deadline}
+		at := event{deadline: w.Deadline, due: w.Due}
 		for _, l := range w.Links {
 			e.edges = append(e.edges, edge{l.From, l.Gap})
 		}
 		least := 0.0
 		switch {
 		case h.Op.IsTimed:
-			at.release, at.deadline = h.Op.Time, h.Op.Time
+			at.release, at.deadline, at.due = h.Op.Time, h.Op.Time, nil
 		case h.IsEnd():
 			start := w.Started[h.Op.ID]
 			lasts := e.lasts[start]

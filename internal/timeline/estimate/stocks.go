@@ -15,8 +15,9 @@ import (
 type stocks struct {
 	model *timeline.Model
 	// on lists by track those that its operators make flow.
-	on    [][]int
-	rates map[*timeline.Op][]rate
+	on      [][]int
+	rates   map[*timeline.Op][]rate
+	refills map[refillKey]refill
 	// isStock is false for a fluent that something changes in another way.
 	isStock []bool
 
@@ -44,6 +45,7 @@ type entry struct {
 	// previous is the stock's entry before, and edge the one of the network that can make the stretch longer.
 	previous, edge int
 	rate           float64
+	isThrottled    bool
 	// room is how long the stretch may be made.
 	room float64
 	// node, unless none, is where the track's mover arrives, by a move that takes slowing times its least time.
@@ -53,6 +55,7 @@ type entry struct {
 	// before bounds the level before the happening, which changes it to keep·level + add.
 	before, after expr.Interval
 	keep, add     float64
+	refill        refill
 	// As scheduled, the stretch lasts span and ends at a level, which both bounds allow so much.
 	span, level float64
 	allowed     expr.Interval
@@ -61,6 +64,7 @@ type entry struct {
 func (s *stocks) prepare(m *timeline.Model) {
 	fluents := len(m.Task.Fluents)
 	*s = stocks{model: m, on: make([][]int, len(m.Tracks)), rates: map[*timeline.Op][]rate{}, isStock: make([]bool, fluents), levels: make([]float64, fluents)}
+	s.refills = map[refillKey]refill{}
 	for f := range s.isStock {
 		s.isStock[f] = m.IsOpen(f) && m.MoverOf(f) == nil && !math.IsNaN(m.Start().Values[f])
 	}
@@ -72,7 +76,7 @@ func (s *stocks) prepare(m *timeline.Model) {
 	for _, o := range ops {
 		for _, e := range o.Flow {
 			for _, u := range e.Updates {
-				isPlain := !u.Amount.Any(readsOpen) && e.When.IsEmpty() && (o.Gait != nil || o.Steady && !o.Scaled && !o.IsDriver)
+				isPlain := !u.Amount.Any(readsOpen) && e.When.IsEmpty() && (o.Gait != nil || !o.IsDriver && (o.Steady && !o.Scaled || isThrottled(o)))
 				s.isStock[u.Fluent] = s.isStock[u.Fluent] && (isPlain || m.IsTally(u.Fluent)) && (o.Start != nil || o.Keeps.IsEmpty())
 				if isPlain && s.isStock[u.Fluent] {
 					s.rates[o] = append(s.rates[o], rateOf(o, u, m.Start().Values))
@@ -87,7 +91,7 @@ func (s *stocks) prepare(m *timeline.Model) {
 		for _, snap := range o.Snaps() {
 			for _, e := range snap.Changes {
 				for _, u := range e.Updates {
-					isPlain := !u.Amount.Any(readsOpen) && !u.Amount.Has(expr.Param) && e.When.IsEmpty()
+					isPlain := !u.Amount.Any(readsOpen) && (!u.Amount.Has(expr.Param) || s.findRefill(snap, u)) && e.When.IsEmpty()
 					s.isStock[u.Fluent] = s.isStock[u.Fluent] && (isPlain || m.IsTally(u.Fluent))
 				}
 			}
@@ -98,11 +102,18 @@ func (s *stocks) prepare(m *timeline.Model) {
 	}
 }
 
+// isThrottled reports whether a step chooses one rate, between bounds. It is taken to run flat out.
+func isThrottled(o *timeline.Op) bool {
+	return o.Scaled && o.Gait == nil && len(o.Bounds) == 2 && o.Bounds[1-o.Duration].Low >= 0 && !math.IsInf(o.Bounds[1-o.Duration].High, 1)
+}
+
 func rateOf(o *timeline.Op, u task.Update, values []float64) rate {
 	over := func(move geom.Point, time float64) float64 {
 		unknowns := o.Typical(time, nil)
 		if o.Gait != nil {
 			o.Aim(move, values, unknowns)
+		} else if isThrottled(o) {
+			unknowns[1-o.Duration] = time * o.Bounds[1-o.Duration].High
 		}
 		return u.Amount.Eval(values, unknowns)
 	}
@@ -116,6 +127,34 @@ func rateOf(o *timeline.Op, u task.Update, values []float64) rate {
 		r.perLength[i] = over(move, time) - r.perTime*time
 	}
 	return r
+}
+
+// refill is a change by an amount that a step chooses: at most so much, and to at most some level.
+type refill struct{ most, brim float64 }
+
+type refillKey struct {
+	snap   *timeline.Snap
+	fluent int
+}
+
+// findRefill files an update that only adds, and reports whether it is one. It is taken to add all that it can.
+func (s *stocks) findRefill(snap *timeline.Snap, u task.Update) bool {
+	values, o := s.model.Start().Values, snap.Op
+	if u.Assign || !(u.Amount.Eval(values, o.Utmost(u.Amount, -1, values)) >= 0) {
+		return false
+	}
+	r := refill{u.Amount.Eval(values, o.Utmost(u.Amount, 1, values)), math.Inf(1)}
+	if o.End != nil && u.Amount.Reads(expr.Param, o.Duration) {
+		r.most *= min(o.Bounds[o.Duration].High, math.MaxFloat32)
+	}
+	for _, c := range o.Start.Numeric.And(snap.Numeric).Comparisons { // such as: level + amount ≤ capacity
+		limit := expr.Normal(expr.Sum(c.Expr, expr.FluentAt(u.Fluent), u.Amount))
+		if brim, alone := limit.Constant(); alone && c.Relation <= task.Above {
+			r.brim = min(r.brim, brim)
+		}
+	}
+	s.refills[refillKey{snap, u.Fluent}] = r
+	return true
 }
 
 func (s *stocks) rateOf(o *timeline.Op, fluent int) *rate {
@@ -186,6 +225,7 @@ func (e *Estimator) enterStocks(i int) {
 						continue
 					}
 					if r := s.rateOf(o, f); r != nil && r.perTime != 0 {
+						n.isThrottled = n.isThrottled || isThrottled(o)
 						n.rate, n.room = n.rate+r.perTime, min(n.room, e.lasts[w.Started[o.ID]].High)
 					}
 				}
@@ -212,7 +252,8 @@ func (e *Estimator) leaveStocks(i, first int) {
 	}
 	for _, effect := range e.list[i].Changes {
 		for _, u := range effect.Updates {
-			if !s.isStock[u.Fluent] || u.Amount.Has(expr.Param) {
+			refill, isRefill := s.refills[refillKey{e.list[i].Snap, u.Fluent}]
+			if !s.isStock[u.Fluent] || u.Amount.Has(expr.Param) && (!isRefill || e.model.IsTally(u.Fluent)) {
 				continue
 			}
 			if s.latest[u.Fluent] < first {
@@ -220,7 +261,9 @@ func (e *Estimator) leaveStocks(i, first int) {
 				s.latest[u.Fluent], s.entries = len(s.entries), append(s.entries, n)
 			}
 			n := &s.entries[s.latest[u.Fluent]]
-			if n.add += u.Amount.Eval(e.walker.Values, nil); u.Assign {
+			if isRefill {
+				n.refill = refill
+			} else if n.add += u.Amount.Eval(e.walker.Values, nil); u.Assign {
 				n.keep = 0
 			}
 		}
@@ -241,7 +284,7 @@ func (e *Estimator) supply() (changed bool) {
 			n.level += n.use.at(n.slowing) * e.nodes[n.node].length
 		}
 		bounds := n.before
-		if n.keep == 1 {
+		if n.keep == 1 && n.refill.most == 0 {
 			bounds = bounds.Intersect(n.after.Plus(expr.Exactly(-n.add)))
 		}
 		n.allowed = bounds
@@ -249,16 +292,17 @@ func (e *Estimator) supply() (changed bool) {
 			left := e.lengthen(k, miss)
 			left = e.slowDown(k, left)
 			// A supply that overflows would simply have been stopped sooner.
-			if overflows := n.rate*left < 0 && left < 0 && e.list[n.to].IsEnd(); !overflows {
+			if h := &e.list[n.to]; !(n.rate*left < 0 && (h.IsEnd() && left < 0 || n.isThrottled)) {
 				s.shortfall += math.Abs(left) / e.typicalRate(k)
-				if math.Abs(left) > s.worstBy {
-					s.worst, s.worstBy = k, math.Abs(left)
+				if math.Abs(left) > math.Abs(s.worstBy) {
+					s.worst, s.worstBy = k, left
 				}
 			}
 			changed = changed || left != miss
 			n.level = min(max(n.level, bounds.Low), bounds.High)
 		}
-		s.levels[n.fluent] = n.keep*n.level + n.add
+		level := n.keep*n.level + n.add
+		s.levels[n.fluent] = max(level, min(level+n.refill.most, n.refill.brim, n.after.High))
 	}
 	return changed
 }
@@ -295,7 +339,7 @@ func (e *Estimator) lengthen(k int, miss float64) float64 {
 func (e *Estimator) slowDown(k int, miss float64) float64 {
 	entries := e.stocks.entries
 	each := func(visit func(n *entry, move *node)) {
-		for at := k; at != none && (at == k || entries[at].keep == 1 && entries[at].rate <= 0); at = entries[at].previous {
+		for at := k; at != none && (at == k || entries[at].keep == 1 && entries[at].rate <= 0 && entries[at].refill.most == 0); at = entries[at].previous {
 			if n := &entries[at]; n.use != nil && e.nodes[n.node].time > 0 {
 				visit(n, &e.nodes[n.node])
 			}
@@ -357,14 +401,18 @@ func (e *Estimator) IsBlind() bool {
 	return false
 }
 
-// Shortage returns the track of the stock that was furthest out of its bounds in the last list, or nil, and the happening
-// at which it was.
-func (e *Estimator) Shortage() (*timeline.Track, int) {
-	if e.stocks.shortfall == 0 {
-		return nil, 0
+// Want returns what the last list most needs: a supply of the stock that is furthest out of bounds, or else the next
+// window for the latest happening. It reports false if there is neither.
+func (e *Estimator) Want() (want timeline.Want, found bool) {
+	for i, at := range e.events {
+		if late := e.times[i] - at.deadline; late > want.Size && at.due != nil && !at.due.IsLast {
+			want = timeline.Want{Before: i, Literal: at.due, Size: late}
+		}
 	}
-	n := &e.stocks.entries[e.stocks.worst]
-	return n.track, n.to
+	if s := &e.stocks; s.shortfall > want.Size {
+		want = timeline.Want{Before: s.entries[s.worst].to, Fluent: s.entries[s.worst].fluent, Sign: math.Copysign(1, s.worstBy), Size: s.shortfall}
+	}
+	return want, want.Size > 0
 }
 
 func (s *stocks) write(values []float64) {

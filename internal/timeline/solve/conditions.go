@@ -155,6 +155,7 @@ func (t *transcript) compare(c task.Comparison, unknowns []nlp.Term, strict floa
 		e = t.normalOf(e)
 	}
 	term := t.term(e, unknowns)
+	t.demand(c, term)
 	switch value := t.Value(term); {
 	case t.IsConstant(term):
 		if !c.Accepts(value) && (strict > 0 || c.Relation != task.Above || value < -pddl.Tolerance) {

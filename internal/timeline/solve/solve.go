@@ -25,6 +25,7 @@ type Result struct {
 	Cost float64
 	// Violation measures all that is left unmet, relative to its size. It is 0 if the solve was cut off.
 	Violation float64
+	Wants     []timeline.Want
 	// Steps is the plan of an exact solve. Until is the time at which it reaches the goal, which may be after its last step.
 	Steps []task.Step
 	Until float64
@@ -40,6 +41,8 @@ type Solver struct {
 	meter *work.Meter
 	// IsHasty takes the first solution, where drawing the lines again would gain a little.
 	IsHasty bool
+	// Measures expects a rough solve to fail, and has it find out soon by how much.
+	Measures bool
 
 	transcript
 	usualSight float64
@@ -153,6 +156,7 @@ func (s *Solver) once(d timeline.Draft, how fidelity, cutoff float64) Result {
 	if how.again && how.exact {
 		settings.Feasibility, settings.Relative = stalledMargin/(2*forgiveness), true
 	}
+	settings.Persist = s.Measures && !how.exact && !how.again
 	settings.HasCutoff, settings.Cutoff = !math.IsInf(cutoff, 1), cutoff
 	summary := s.Solve(s.ctx, settings)
 	s.meter.Charge(workPerNode * summary.Work)
@@ -164,7 +168,7 @@ func (s *Solver) once(d timeline.Draft, how fidelity, cutoff float64) Result {
 	case math.IsNaN(cost + summary.Judged + shortfall):
 		return Result{Cost: math.Inf(1), Violation: math.MaxFloat64}
 	case summary.Judged > nearMiss:
-		return Result{Cost: math.Inf(1), Violation: shortfall}
+		return Result{Cost: math.Inf(1), Violation: shortfall, Wants: s.wants()}
 	case summary.Judged > forgiveness*settings.Feasibility:
 		return Result{Draft: s.solved(d), Cost: math.Inf(1), Violation: shortfall}
 	}

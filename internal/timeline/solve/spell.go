@@ -73,11 +73,12 @@ func (t *transcript) steadyCurrent(s *stretch, o *timeline.Op, length nlp.Term, 
 	own := t.unknowns[o.ID]
 	share := func() nlp.Term { return t.Apply(expr.Div, length, own[o.Duration]) }
 	switch {
+	case len(o.Controls) > 0 || !t.exact && o.OnlyFlows:
 	case !o.Steady && s.isWhole && s.from == t.Started[o.ID] && t.draft.List[s.to].Snap == o.End:
 		return t.currentOf(o, own, noTerm)
 	case !o.Steady:
 		return t.currentOf(o, own, share())
-	case len(o.Controls) == 0:
+	default:
 		unknowns := slices.Clone(own)
 		unknowns[o.Duration] = length
 		return t.currentOf(o, unknowns, noTerm)
@@ -94,7 +95,7 @@ func (t *transcript) steadyCurrent(s *stretch, o *timeline.Op, length nlp.Term, 
 	}
 	unknowns := t.steer(p, length, controls, func(k int) nlp.Term {
 		switch {
-		case isControl(o, k):
+		case t.isSteerable(o, k):
 			return noTerm
 		case o.Scaled:
 			return t.Apply(expr.Mul, own[k], share())
@@ -102,7 +103,7 @@ func (t *transcript) steadyCurrent(s *stretch, o *timeline.Op, length nlp.Term, 
 			return own[k]
 		}
 	})
-	t.limit(o, unknowns, true, func(e *expr.Expr) bool { return readsControl(o, e) })
+	t.limit(o, unknowns, true, func(e *expr.Expr) bool { return t.readsSteerable(o, e) })
 	t.notePiece(piece{op: o, start: s.now, unknowns: unknowns, sets: true})
 	return t.currentOf(o, unknowns, noTerm)
 }

@@ -36,6 +36,9 @@ type transcript struct {
 	pieces    []piece
 	waypoints [][]waypoint
 	passes    []pass
+	demands   []demand
+	// decided counts the happenings so far, but for bends and ambient literals.
+	decided int
 	// lines counts those that part a move from a wall or another mover.
 	lines int
 
@@ -76,6 +79,7 @@ func (t *transcript) transcribe(d timeline.Draft, how fidelity) bool {
 	t.pieces, t.passes, t.sides = t.pieces[:0], t.passes[:0], map[*expr.Expr]float64{}
 	t.unknowns, t.waypoints = make([][]nlp.Term, len(t.Ops)), make([][]waypoint, len(t.Movers))
 	t.quiet = slices.Repeat([]int{timeline.Origin}, len(t.Tracks))
+	t.demands, t.decided = t.demands[:0], 0
 	t.measure()
 	for _, v := range t.Movers {
 		t.noteWaypoint(v, t.Constant(0), false)
@@ -102,6 +106,9 @@ func (t *transcript) transcribe(d timeline.Draft, how fidelity) bool {
 		}
 		if !t.happen(i) {
 			return false
+		}
+		if h.Op != nil && !h.Op.IsAmbient {
+			t.decided++
 		}
 	}
 	t.setObjective()
@@ -164,7 +171,7 @@ func (t *transcript) termAt(happening int) nlp.Term {
 // timeOf makes the term of a happening's time.
 func (t *transcript) timeOf(i int) nlp.Term {
 	h, deadline := &t.draft.List[i], t.Deadline
-	if !t.exact && t.isAmbientDeadline() {
+	if !t.exact && deadline > t.guessAt(len(t.draft.List)-1) && !math.IsInf(deadline, 1) && t.Due.IsAmbient {
 		deadline = math.Inf(1) // the next round puts the literal in its place
 	}
 	var time nlp.Term
@@ -179,14 +186,11 @@ func (t *transcript) timeOf(i int) nlp.Term {
 		time = t.Variable(h.Time, math.Inf(-1), math.Inf(1), t.period)
 	}
 	if !math.IsInf(deadline, 1) {
-		t.AtLeastZero(t.Affine(deadline-gapMargin, -1, time))
+		early := t.Affine(deadline-gapMargin, -1, time)
+		t.AtLeastZero(early)
+		t.demands = append(t.demands, demand{timeline.Want{Before: t.decided, Literal: t.Due}, early})
 	}
 	return time
-}
-
-// isAmbientDeadline reports whether the deadline is that of an ambient literal past the draft's end.
-func (t *transcript) isAmbientDeadline() bool {
-	return t.Deadline > t.guessAt(len(t.draft.List)-1) && slices.ContainsFunc(t.Ambient, func(a *timeline.Snap) bool { return a.Op.Time == t.Deadline })
 }
 
 func (t *transcript) follows(later, earlier nlp.Term, gap float64) {
@@ -276,21 +280,21 @@ func (t *transcript) begin(o *timeline.Op, i int) {
 		path := t.draft.Paths[o.Gait.Mover.ID]
 		o.Aim(path.Until(to).Sub(path.Until(from)), t.Values, guess)
 	}
-	if o.Scaled && o.Gait == nil && o.IsDriver && t.exact && t.spent(o, from, to) != nil {
-		copy(guess[:o.Duration], t.spent(o, from, to))
+	if spent := t.spent(o, from, to); spent != nil && o.Scaled && len(o.Controls) == 0 && o.Gait == nil {
+		copy(guess[:o.Duration], spent)
 	}
 	unknowns := make([]nlp.Term, len(guess))
 	for k := range unknowns {
 		switch {
 		case o.End != nil && k == o.Duration:
 			unknowns[k] = duration
-		case isControl(o, k) || t.isRelaxed(o):
+		case t.isSteerable(o, k) || t.isRelaxed(o):
 			unknowns[k] = t.Constant(0)
 		default:
 			unknowns[k] = t.unknown(o, k, guess[k])
 		}
 	}
-	t.limit(o, unknowns, true, func(e *expr.Expr) bool { return !readsControl(o, e) && !t.isRelaxed(o) })
+	t.limit(o, unknowns, true, func(e *expr.Expr) bool { return !t.readsSteerable(o, e) && !t.isRelaxed(o) })
 	t.unknowns[o.ID] = unknowns
 	t.notePiece(piece{op: o, start: t.times[i], unknowns: unknowns, isStep: true})
 }
@@ -299,8 +303,14 @@ func isControl(o *timeline.Op, unknown int) bool {
 	return unknown > o.Duration && unknown <= o.Duration+len(o.Controls)
 }
 
-func readsControl(o *timeline.Op, e *expr.Expr) bool {
-	return e.Any(func(leaf *expr.Expr) bool { return leaf.Op == expr.Param && isControl(o, leaf.Index) })
+// isSteerable reports whether one of a step's unknowns takes a value of its own in each spell. A control does. In a rough
+// solve so does a rate that only the flow reads, which keeps the problem convex.
+func (t *transcript) isSteerable(o *timeline.Op, unknown int) bool {
+	return isControl(o, unknown) || !t.exact && o.OnlyFlows && unknown != o.Duration
+}
+
+func (t *transcript) readsSteerable(o *timeline.Op, e *expr.Expr) bool {
+	return e.Any(func(leaf *expr.Expr) bool { return leaf.Op == expr.Param && t.isSteerable(o, leaf.Index) })
 }
 
 // unknown adds a variable for one of an operator's unknowns.
