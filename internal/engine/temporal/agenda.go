@@ -17,17 +17,34 @@ type agenda struct {
 	pending, done heuristic.Target
 	// before lists for each goal those that must precede it.
 	before map[int32][]int32
-	// allowance is the work of one search, and failures counts those since the last goal that was met.
-	allowance work.Amount
-	attempt   work.Budget
-	failures  int
+	// allowance is the work of one search, and failures counts those since the last goal that was met, of which
+	// overruns ran out of it.
+	allowance          work.Amount
+	attempt            work.Budget
+	failures, overruns int
+	// stocks are refilled after each goal in most runs.
+	stocks []stock
+	runs   int
 }
 
-// An agenda starts afresh after so many searches in a row have failed.
-const agendaFailures = 3
+const (
+	// An agenda gives up once so many searches since the last goal have run out of work.
+	mostOverruns = 3
+	// One run in plainEvery leaves the stocks alone, and one in forgetEvery drops the orders, some of which held only by chance.
+	plainEvery, forgetEvery = 3, 4
+	// thriftNoise shakes the prices of a run that refills. It is slight, since a detour may be more than a stock allows.
+	thriftNoise = 0.1
+)
 
 // start begins from the walker's state, with the goals in random order.
 func (a *agenda) start(how style, allowance work.Amount) {
+	if a.runs++; a.runs%forgetEvery == 0 {
+		clear(a.before)
+	}
+	if a.overruns = 0; a.refills() {
+		a.estimator.Prices, a.estimator.Haste, a.estimator.Noise = a.thriftPrices(a.stocks), 0, thriftNoise
+		how = style{lookahead: true}
+	}
 	a.style, a.allowance, a.failures, a.done = how, allowance, 0, nil
 	a.pending = slices.DeleteFunc(slices.Clone(a.estimator.Goal()), func(goal int32) bool {
 		// That no step runs is for the last search to see to.
@@ -57,19 +74,24 @@ func (a *agenda) turnToNext() {
 
 // advance goes on for a while. The agenda is exhausted once it has given up.
 func (a *agenda) advance(budget work.Budget) result {
-	for budget.Lasts() {
+	for budget.Lasts() && !a.stopped() {
+		root := a.root
 		switch outcome := a.search.advance(budget); {
 		case outcome == found && a.isFinal:
 			return found
-		case outcome == found:
-			a.judge()
+		case outcome == found && a.judge():
 		case outcome == unfinished && a.attempt.Lasts():
 			return unfinished
-		case a.isFinal || a.failures == agendaFailures:
-			return exhausted
 		default:
-			a.rewind(a.root)
-			a.failures, a.pending = a.failures+1, append(a.pending[1:], a.pending[0])
+			if a.failures++; outcome == unfinished {
+				a.overruns++
+			}
+			if a.isFinal || a.overruns > mostOverruns || a.failures > len(a.pending)+mostOverruns {
+				return exhausted
+			}
+			a.rewind(root)
+			a.pending = append(a.pending[1:], a.pending[0])
+			a.estimator.Salt = a.random.Uint32()
 		}
 		a.turnToNext()
 	}
@@ -77,15 +99,28 @@ func (a *agenda) advance(budget work.Budget) result {
 }
 
 // judge keeps the goal that has just been met, unless it turns out to stand in the way of others. Where the orders
-// have come to a cycle, some goal must be undone for a while, and it is kept regardless.
-func (a *agenda) judge() {
-	goal := a.pending[0]
-	if a.isDue(goal) {
-		if blocked := a.estimator.Blocked(a.State(), a.target[len(a.target)-1:], a.pending[1:]); len(blocked) > 0 {
+// have come to a cycle, some goal must be undone for a while, and it is kept all the same. It reports false at a dead
+// end, and if the stocks cannot be refilled while other goals have yet to be tried.
+func (a *agenda) judge() bool {
+	goal, met, root := a.pending[0], a.target, a.root
+	if blocked := a.estimator.Blocked(a.State(), met[len(met)-1:], a.pending[1:]); len(blocked) > 0 {
+		if a.isDue(goal) {
 			a.before[goal] = append(a.before[goal], blocked...)
-			a.rewind(a.root)
-			return
+			a.rewind(root)
+			return true
+		}
+		if a.estimator.Blocked(a.State(), nil, a.pending[1:]) != nil {
+			return false
 		}
 	}
-	a.done, a.pending, a.failures = a.target, a.pending[1:], 0
+	if depth := a.depth(); a.refills() && len(a.pending) > 1 && !a.refill(a.stocks, root) {
+		if a.failures < len(a.pending) {
+			return false
+		}
+		a.rewind(depth)
+	}
+	a.done, a.pending, a.failures, a.overruns = met, a.pending[1:], 0, 0
+	return true
 }
+
+func (a *agenda) refills() bool { return len(a.stocks) > 0 && a.runs%plainEvery != 0 }

@@ -100,7 +100,7 @@ func (p *planner) findFirst(s *space) {
 	r.join(s, nil, minorShare)
 	if len(r.task.Goal.Parts()) > 1 {
 		serial := r.join(s, restartAttacks, majorShare)
-		serial.agenda = &agenda{search: serial.search, before: map[int32][]int32{}}
+		serial.agenda = &agenda{search: serial.search, before: map[int32][]int32{}, stocks: serial.findStocks()}
 	}
 	if p.rules.Windows != nil {
 		r.join(s, restartAttacks, majorShare).network.Lenient = true
