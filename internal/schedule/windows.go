@@ -49,6 +49,18 @@ type Slots struct{ start, end, during times }
 
 var anytime = Slots{always, always, always}
 
+// Deadline returns the time by which a step must be under way or over, which is infinite for nil slots.
+func (s *Slots) Deadline() float64 {
+	switch {
+	case s == nil:
+		return math.Inf(1)
+	case len(s.start) == 0 || len(s.end) == 0:
+		return 0
+	default:
+		return min(s.start[len(s.start)-1].High, s.end[len(s.end)-1].High)
+	}
+}
+
 // Earliest returns the first start from a time on that suits a step whose duration is in a range, if there is one.
 func (s *Slots) Earliest(time float64, duration expr.Interval) (start float64, ok bool) {
 	for {

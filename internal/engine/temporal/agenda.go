@@ -1,6 +1,7 @@
 package temporal
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -22,6 +23,8 @@ type agenda struct {
 	allowance          work.Amount
 	attempt            work.Budget
 	failures, overruns int
+	// deadlines holds for each fact the last of those of the steps that add it.
+	deadlines []float64
 	// stocks are refilled after each goal in most runs.
 	stocks []stock
 	runs   int
@@ -36,7 +39,7 @@ const (
 	thriftNoise = 0.1
 )
 
-// start begins from the walker's state, with the goals in random order.
+// start begins from the walker's state, with the goals in order of deadline and otherwise at random.
 func (a *agenda) start(how style, allowance work.Amount) {
 	if a.runs++; a.runs%forgetEvery == 0 {
 		clear(a.before)
@@ -52,7 +55,28 @@ func (a *agenda) start(how style, allowance work.Amount) {
 		return isFact && int(f) >= len(a.ground.Facts)
 	})
 	a.random.Shuffle(len(a.pending), func(i, j int) { a.pending[i], a.pending[j] = a.pending[j], a.pending[i] })
+	slices.SortStableFunc(a.pending, func(x, y int32) int { return cmp.Compare(a.deadline(x), a.deadline(y)) })
 	a.turnToNext()
+}
+
+func newAgenda(s *search) *agenda {
+	a := &agenda{search: s, before: map[int32][]int32{}, stocks: s.findStocks(), deadlines: make([]float64, len(s.task.Facts))}
+	for i := range s.operators {
+		op := &s.operators[i]
+		for _, e := range op.Effects {
+			for _, f := range e.Add {
+				a.deadlines[f] = max(a.deadlines[f], op.slots.Deadline())
+			}
+		}
+	}
+	return a
+}
+
+func (a *agenda) deadline(goal int32) float64 {
+	if f, isLiteral := a.estimator.FactOf(goal); isLiteral {
+		return a.deadlines[f]
+	}
+	return math.Inf(1)
 }
 
 func (a *agenda) isDue(goal int32) bool {

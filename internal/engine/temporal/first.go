@@ -100,10 +100,11 @@ func (p *planner) findFirst(s *space) {
 	r.join(s, nil, minorShare)
 	if len(r.task.Goal.Parts()) > 1 {
 		serial := r.join(s, restartAttacks, majorShare)
-		serial.agenda = &agenda{search: serial.search, before: map[int32][]int32{}, stocks: serial.findStocks()}
+		serial.agenda = newAgenda(serial.search)
 	}
 	if p.rules.Windows != nil {
-		r.join(s, restartAttacks, majorShare).network.Lenient = true
+		lenient := r.join(s, restartAttacks, majorShare)
+		lenient.network.Lenient, lenient.agenda = true, newAgenda(lenient.search)
 		r.join(s, deadlineAttacks, majorShare).length = deadlineEstimates
 	}
 	if !p.task.NeedsTimeline {
@@ -174,7 +175,7 @@ func (r *race) splitAll() {
 	}
 }
 
-// runWithForward takes turns with the search for sequences of whole steps, which is the stronger where time is no object.
+// runWithForward takes turns with the search for sequences of whole steps, which gets as much work as the seekers together.
 func (r *race) runWithForward(s *space) {
 	ctx, cancel := context.WithCancel(r.ctx)
 	defer cancel()
@@ -183,7 +184,7 @@ func (r *race) runWithForward(s *space) {
 		Effort: engine.FirstPlan, Seed: r.options.Seed, Threads: 1, MemoryLimit: r.options.MemoryLimit / 2, Budget: r.options.Budget,
 		Offer: func(steps []task.Step) bool { return r.isOver() || w.follow(steps) && r.offer(w) },
 		Pause: func(spent work.Amount) {
-			if r.runTo(before + spent/forwardShare); r.isOver() {
+			if r.runTo(before + spent); r.isOver() {
 				cancel()
 			}
 		},
@@ -192,9 +193,6 @@ func (r *race) runWithForward(s *space) {
 		r.outcome.Unsolvable, r.outcome.Reasons = true, outcome.Reasons
 	}
 }
-
-// forwardShare is how many times as much work the search for sequences gets as the seekers together.
-const forwardShare = 2
 
 func (r *race) turn(s *seeker) {
 	budget := s.meter.Allow(turnWork)
