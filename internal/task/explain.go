@@ -224,6 +224,9 @@ func (x *explainer) providersOf(symbol int, objects []pddl.ObjectID, truth bool)
 func (x *explainer) blameProvider(best provider, text string) {
 	copy(x.binding, best.binding)
 	lead := Link{Kind: AchieverNeeds, Actor: groundName(x.model, best.rule.schema.Name, best.binding[:len(best.rule.variables)]), Aim: text}
+	if best.rule.kind == axiomRule {
+		lead.Actor = "a rule of :derived"
+	}
 	if i := slices.IndexFunc(best.conditions, func(f *pddl.Formula) bool { return !x.possible(f, true) }); i >= 0 {
 		x.blame(lead, best.conditions[i], true)
 	} else {
