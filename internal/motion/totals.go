@@ -23,6 +23,13 @@ type Totals struct {
 	Bounds []expr.Interval
 }
 
+// Relative writes an action's updates as increases, with each parameter that names where a fluent goes restated as how
+// far it goes. It also returns the precondition in those terms.
+func Relative(action *task.Action) (Totals, task.Condition) {
+	f, pre := relativeForm(action)
+	return Totals{Flow: f.effects, Params: f.params, Bounds: f.bounds}, pre
+}
+
 // OverDuration restates a step, whose unknowns are its parameters so far. Speed and heading become a displacement, and
 // rates become their totals, which keeps convex limits convex.
 func OverDuration(step Totals, duration int) Totals {

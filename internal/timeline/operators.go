@@ -91,6 +91,7 @@ func (m *Model) newSnap(o *Op, h task.Happening) *Snap {
 // readDurative restates the action in totals, with each control variable that it reads as one more parameter.
 func (m *Model) readDurative(action *task.Action, parts []task.Happening) {
 	duration := len(action.Params) - 1
+	relative, bounds := spread(parts, action.Params)
 	var controls []int
 	parts[task.OverAll] = rewritten(parts[task.OverAll], func(e *expr.Expr) *expr.Expr {
 		return e.Rewrite(func(leaf *expr.Expr) *expr.Expr {
@@ -105,7 +106,7 @@ func (m *Model) readDurative(action *task.Action, parts []task.Happening) {
 	})
 	step := motion.Totals{
 		Flow:   m.mattering(parts[task.OverAll].Effects),
-		Bounds: slices.Concat(action.Params, slices.Repeat([]expr.Interval{expr.Everywhere()}, len(controls))),
+		Bounds: slices.Concat(bounds, slices.Repeat([]expr.Interval{expr.Everywhere()}, len(controls))),
 	}
 	for i := range parts {
 		parts[i].Pre.Comparisons = slices.DeleteFunc(slices.Clone(parts[i].Pre.Comparisons), func(c task.Comparison) bool {
@@ -115,6 +116,10 @@ func (m *Model) readDurative(action *task.Action, parts []task.Happening) {
 	step = motion.OverDuration(step, duration)
 	for i := range parts {
 		parts[i] = rewritten(parts[i], func(e *expr.Expr) *expr.Expr { return inUnknowns(e, step.Params) })
+	}
+	restated := slices.Clone(step.Params)
+	for p, e := range relative {
+		step.Params[p] = inUnknowns(e, restated)
 	}
 	o := m.newOp(action, parts[task.AtStart])
 	o.End = m.newSnap(o, parts[task.AtEnd])

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/mxplan/mxplan/internal/engine"
+	"github.com/mxplan/mxplan/internal/expr"
 	"github.com/mxplan/mxplan/internal/heuristic"
 	"github.com/mxplan/mxplan/internal/proof"
 	"github.com/mxplan/mxplan/internal/task"
@@ -89,7 +90,7 @@ func hasIndependentFlows(t *task.Task) bool {
 		if d.Durative == nil {
 			continue
 		}
-		own := slices.DeleteFunc(t.Written(d.Durative.Flow), func(f int) bool { return !t.IsGuarded(f) })
+		own := slices.DeleteFunc(slices.Concat(t.Written(d.Durative.Flow), steered(d)), func(f int) bool { return !t.IsGuarded(f) })
 		isApart := func(other []int) bool {
 			lacks := func(list []int) func(int) bool { return func(f int) bool { return !slices.Contains(list, f) } }
 			return slices.ContainsFunc(own, lacks(other)) && slices.ContainsFunc(other, lacks(own))
@@ -102,6 +103,21 @@ func hasIndependentFlows(t *task.Task) bool {
 		}
 	}
 	return false
+}
+
+// steered lists the fluents of a move that changes two or more at its start or its end, by amounts that it chooses.
+func steered(d *task.Definition) (fluents []int) {
+	for _, e := range slices.Concat(d.Start.Effects, d.Durative.End.Effects) {
+		for _, u := range e.Updates {
+			if u.Amount.Any(func(part *expr.Expr) bool { return part.Op == expr.Param && part.Index < len(d.Params)-1 }) {
+				fluents = append(fluents, u.Fluent)
+			}
+		}
+	}
+	if len(fluents) < 2 || len(d.Params) < 3 {
+		return nil
+	}
+	return fluents
 }
 
 // lead runs the sequencer until it has settled, or has used most of the time that is left without a plan.
