@@ -13,12 +13,12 @@ const (
 	// roundWork is what each thread does between two meetings, and soloWork is done on one thread, so that a small
 	// task gives the same plan on any number.
 	roundWork, soloWork = 10 * work.Millisecond, 100 * work.Millisecond
-	// The search is settled once it has gone without a gain for as long as the last one took, and besides for
-	// patientEdits times the square of the plan's moves, or for mostPatience.
+	// The search is settled once it has gone without a gain for as many edits as the last one took, and patientEdits
+	// times the square of the plan's moves besides; or else for half as much work, and mostPatience besides.
 	patientEdits = 12
 	mostPatience = 2 * work.Second
 	// leastGain is the fraction of the cost by which a plan must be better to renew that patience.
-	leastGain = 1e-4
+	leastGain = 1e-3
 	// costRounding is the relative difference that the order of a sum can make.
 	costRounding = 1e-9
 )
@@ -56,7 +56,7 @@ func (p *planner) improve() {
 			gainWork, gainEdits, gainCost = lead.meter.Spent(), lead.edits, cost
 		}
 		moves := max(len(p.best), fewMoves)
-		isSettled := lead.edits > 2*gainEdits+patientEdits*moves*moves || lead.meter.Spent() > 2*gainWork+mostPatience
+		isSettled := lead.edits > 2*gainEdits+patientEdits*moves*moves || lead.meter.Spent() > gainWork+gainWork/2+mostPatience
 		if isSettled && p.options.Effort != engine.WholeLimit {
 			return
 		}
