@@ -45,7 +45,7 @@ func scripted(script func(offer func(amounts ...float64) bool, prove func(float6
 
 func TestSolveKeepsOnlyValidAndBetterPlans(t *testing.T) {
 	for direction, want := range map[string]struct {
-		accepted []float64
+		better []float64
 		bound    float64
 		text     string
 	}{
@@ -65,7 +65,7 @@ func TestSolveKeepsOnlyValidAndBetterPlans(t *testing.T) {
 			}
 			return engine.Outcome{}
 		}), Options{OnPlan: func(r Result) { announced = append(announced, r.Cost) }, OnBound: func(Result) { bounds++ }})
-		if err != nil || result.String() != want.text || bounds != 2 || !slices.Equal(accepted, want.accepted) || !slices.Equal(announced, want.accepted) {
+		if err != nil || result.String() != want.text || bounds != 2 || !slices.Equal(accepted, []float64{5, 5, 7, 2}) || !slices.Equal(announced, want.better) {
 			t.Errorf("%s: accepted %v, announced %v and %d bounds, and gave %v\n%v", direction, accepted, announced, bounds, err, result)
 		}
 	}

@@ -46,6 +46,9 @@ type run struct {
 // unless several things flow independently. A task that NeedsTimeline is beyond it.
 func Plan(ctx context.Context, t *task.Task, options engine.Options, sequencer engine.Engine) engine.Outcome {
 	r := &run{ctx: ctx, task: t, options: options, sequencer: sequencer}
+	if t.Goal.IsNever() && t.NeedsTimeline {
+		return engine.Outcome{Unsolvable: true, Reasons: task.Chain{task.Because("the goal needs something that no action, event, process or timed literal brings about")}.Lines()}
+	}
 	follows := !t.NeedsTimeline && !hasIndependentFlows(t)
 	if follows {
 		r.lead()
@@ -66,6 +69,12 @@ func Plan(ctx context.Context, t *task.Task, options engine.Options, sequencer e
 			r.outcome = engine.Outcome{Unsolvable: true, Reasons: reasons.Lines()}
 		}
 		if r.isOver() {
+			return r.conclude(s)
+		}
+	}
+	// The two take turns until one has a plan. The sequencer starts afresh each time, so its turns grow.
+	for turn := 4 * sequencerWork; !r.found && !follows && !t.NeedsTimeline && !r.outcome.NoSequence && s.goesOn() && !s.findFirst(2*turn); turn *= 4 {
+		if r.ask(ctx, engine.FirstPlan, min(turn, options.Left(0))); r.isOver() {
 			return r.conclude(s)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/engine"
+	"github.com/mxplan/mxplan/internal/task"
 	"github.com/mxplan/mxplan/internal/timeline"
 	"github.com/mxplan/mxplan/internal/timeline/solve"
 )
@@ -100,10 +101,13 @@ func (w *worker) offer(incumbent *engine.Incumbent) bool {
 		if incumbent.Offer(w.plan.Steps, w.plan.Cost) {
 			return true
 		}
-		if steps := slices.Clone(w.plan.Steps); len(steps) > 0 && w.model.Task.NeedsTimeline { // the goal may have to be waited for
-			if steps[len(steps)-1].PlanEnd = w.plan.Until; incumbent.Offer(steps, w.plan.Cost) {
-				return true
-			}
+		steps := slices.Clone(w.plan.Steps)
+		if len(steps) == 0 {
+			steps = []task.Step{{}}
+		}
+		// The goal may have to be waited for.
+		if steps[len(steps)-1].PlanEnd = w.plan.Until; w.model.Task.NeedsTimeline && w.plan.Until > 0 && incumbent.Offer(steps, w.plan.Cost) {
+			return true
 		}
 		if tries == len(margins) {
 			break

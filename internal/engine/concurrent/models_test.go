@@ -124,9 +124,9 @@ func TestEachKindOfRefillIsFound(t *testing.T) {
 		refill string
 		want   float64
 	}{
-		"by time":   {hold("", anyDuration, `(over all (<= (charge ?b) 30))`, `(increase (charge ?b) (* #t 2))`), 35},
-		"by power":  {hold("?p", anyDuration, `(at start (<= 0 ?p)) (at start (<= ?p 2)) (over all (<= (charge ?b) 30))`, `(increase (charge ?b) (* #t ?p))`), 35},
-		"by amount": {hold("?q", `(= ?duration (/ ?q 2))`, `(at start (<= 0 ?q)) (at start (<= (+ (charge ?b) ?q) 30))`, `(at end (increase (charge ?b) ?q))`), 35},
+		"by time":   {hold("", anyDuration, `(over all (<= (charge ?b) 30))`, `(increase (charge ?b) (* #t 2))`), 40},
+		"by power":  {hold("?p", anyDuration, `(at start (<= 0 ?p)) (at start (<= ?p 2)) (over all (<= (charge ?b) 30))`, `(increase (charge ?b) (* #t ?p))`), 40},
+		"by amount": {hold("?q", `(= ?duration (/ ?q 2))`, `(at start (<= 0 ?q)) (at start (<= (+ (charge ?b) ?q) 30))`, `(at end (increase (charge ?b) ?q))`), 40},
 		"by swap":   {hold("", `(= ?duration 3)`, ``, `(at end (assign (charge ?b) 30))`), 33},
 		"tapering":  {hold("", anyDuration, ``, `(increase (charge ?b) (* #t 0.1 (- 40 (charge ?b))))`), 30 + 10*math.Log(2)},
 	} {
@@ -135,13 +135,9 @@ func TestEachKindOfRefillIsFound(t *testing.T) {
 			// The site is 50 away, with the pad at 20 or 30, and the charge lasts for 30: in all, 20 more are needed.
 			domain := `(:constants pad - site)` + bots + c.refill +
 				move("?u ?v", anyDuration, topSpeed+`(over all (>= (charge ?b) 0))`, velocity+`(decrease (charge ?b) (* #t (norm ?u ?v)))`)
-			want := c.want + 5
-			if name == "by swap" || name == "tapering" {
-				want = c.want
-			}
 			expectCost(t, tasktest.Model(t, domain, `(:objects a - bot far - site) (:regions (far (circle 51 0 1)) (pad (rect 20 -1 30 1)))
 				(:init (free a) (at 1 (open far)) (= (x a) 0) (= (y a) 0) (= (charge a) 30)) (:goal (served far)) (:metric minimize (total-time))`),
-				usualOptions(), want)
+				usualOptions(), c.want)
 		})
 	}
 }
@@ -176,5 +172,35 @@ func TestAMissedWindowIsNamed(t *testing.T) {
 	got := solveWith(t, tasktest.Model(t, bots+move("?u ?v", anyDuration, topSpeed, velocity), strings.Replace(twoSites, "(at 16", "(at 12", 1)), options, 0)
 	if reasons := strings.Join(got.Reasons, "\n"); got.steps != nil || got.Unsolvable || !strings.Contains(reasons, "west) comes about 3") {
 		t.Errorf("got %v and %q", got.steps, reasons)
+	}
+}
+
+// Means-ends analysis cannot solve the towers of Hanoi, which here opens the site.
+func TestHardLogicGoesToForwardSearch(t *testing.T) {
+	domain := strings.NewReplacer("bot site)", "bot site disc)", "(up ?b - bot)", "(on ?a ?b - disc) (clear ?a - disc) (fits ?a ?b - disc)").Replace(bots) +
+		move("?u ?v", anyDuration, topSpeed, velocity) + `(:action shift :parameters (?d ?from ?to - disc)
+		:precondition (and (on ?d ?from) (clear ?d) (clear ?to) (fits ?d ?to)) :effect (and (on ?d ?to) (clear ?from) (not (on ?d ?from)) (not (clear ?to))))`
+	discs, fits := strings.Fields("d1 d2 d3 d4 d5 p q r"), ""
+	for i, small := range discs[:5] {
+		for _, large := range discs[i+1:] {
+			fits += "(fits " + small + " " + large + ")"
+		}
+	}
+	const tower = "(on d1 d2) (on d2 d3) (on d3 d4) (on d4 d5)"
+	problem := strings.NewReplacer("- site)", "- site "+strings.Join(discs, " ")+" - disc)", "(:goal (and", "(:goal (and (on d5 r) "+tower,
+		"(:init", "(:init (on d5 p) (clear d1) (clear q) (clear r)"+tower+fits).Replace(twoSites)
+	expectCost(t, tasktest.Model(t, domain, problem), usualOptions(), 35)
+}
+
+func TestAGoalOutOfReachEndsTheSearch(t *testing.T) {
+	options := usualOptions()
+	options.Budget = 0
+	domain := bots + move("?u ?v", anyDuration, topSpeed, velocity)
+	if got := solveWith(t, tasktest.Model(t, domain, strings.Replace(twoSites, "(at 30 (open east))", "", 1)), options, 0); !got.Unsolvable {
+		t.Errorf("a site that never opens gives %q", got.Reasons)
+	}
+	got := solveWith(t, tasktest.Model(t, domain, strings.Replace(twoSites, "(served west)", "(served west) (not (free a))", 1)), options, 0)
+	if got.steps != nil || !strings.Contains(strings.Join(got.Reasons, "\n"), "(not (free a))") {
+		t.Errorf("a robot that is to stay busy gives %v and %q", got.steps, got.Reasons)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mxplan/mxplan/internal/engine"
+	"github.com/mxplan/mxplan/internal/engine/forward"
 	"github.com/mxplan/mxplan/internal/task"
 	"github.com/mxplan/mxplan/internal/timeline"
 	"github.com/mxplan/mxplan/internal/timeline/edit"
@@ -22,7 +23,10 @@ type search struct {
 	workers   []*worker
 	// gained is the leader's work when the best plan last became notably better.
 	gained work.Amount
-	stats  engine.Stats
+	// isHopeless says that no list meets the goal, even with the open fluents left aside. That is no proof, since lists
+	// have no event on those, and no step that overlaps itself.
+	isHopeless bool
+	stats      engine.Stats
 }
 
 // newSearch prepares a search. It is nil if the initial state breaks a constraint.
@@ -39,6 +43,8 @@ func newSearch(ctx context.Context, t *task.Task, options engine.Options) *searc
 const (
 	// The threads meet after each round, which begins short and grows to longestRound.
 	shortestRound, longestRound = 10 * work.Millisecond, 150 * work.Millisecond
+	// The first plan is sought on one thread for aloneRounds.
+	aloneRounds = 3
 	// The search is settled once it has gone patience times as long without gaining notableGain of the cost as it took
 	// to make the last gain, and at least as long as patiencePerPair times the square of the list's length.
 	patience        = 3
@@ -56,13 +62,35 @@ func (s *search) goesOn() bool { return s.ctx.Err() == nil && s.options.Left(s.s
 func (s *search) findFirst(allowance work.Amount) bool {
 	defer s.book("first plan", time.Now(), s.spent())
 	until := s.spent() + allowance
-	for round := 0; !s.incumbent.Found() && s.goesOn() && s.spent() < until; round++ {
-		if round == 1 { // most tasks have a plan by now, which is then the same on any number of threads
+	for round := 0; !s.incumbent.Found() && !s.isHopeless && s.goesOn() && s.spent() < until; round++ {
+		if round == aloneRounds { // most tasks have a plan by now, which is then the same on any number of threads
 			s.recruit()
 		}
-		s.round(min(longestRound, allowance), true)
+		s.round(min(shortestRound<<min(round, 4), allowance), true)
+		if w := s.workers[0]; w.best.list == nil && w.current.list == nil {
+			s.searchLogic()
+		}
 	}
 	return s.incumbent.Found()
+}
+
+// searchLogic has forward search find a list, with as much work as has been spent so far.
+func (s *search) searchLogic() {
+	abstraction, snaps := s.model.Abstraction()
+	w := s.workers[0]
+	outcome := forward.Plan(s.ctx, abstraction, engine.Options{
+		Effort: engine.FirstPlan, Seed: w.random.Uint64(), Threads: 1, MemoryLimit: s.options.MemoryLimit, Budget: s.spent(),
+		Offer: func(steps []task.Step) bool {
+			var list []timeline.Happening
+			for _, step := range steps {
+				list = append(list, timeline.Happening{Snap: snaps[step.Action.ID]})
+			}
+			w.begin(w.editor.Adopt(list))
+			return true
+		},
+	})
+	w.meter.Charge(int(outcome.Stats.Work()))
+	s.isHopeless = outcome.NoSequence
 }
 
 // improve seeks better plans, with some effort.
@@ -145,7 +173,7 @@ func (s *search) explain() []string {
 	w := s.workers[0]
 	switch best := w.best; {
 	case best.list == nil:
-		return []string{"no order of overlapping steps was found that meets " + s.model.Task.ConditionText(w.editor.Hardest())}
+		return []string{"no order of overlapping steps was found that meets " + s.model.Task.ListText(w.editor.Hardest())}
 	case best.price.Miss > 0:
 		w.estimator.Price(best.list)
 		return []string{"the nearest order of overlapping steps seems to fail: " + w.estimator.Worst()}

@@ -125,7 +125,10 @@ const (
 // seek takes a turn at finding a list that can be solved.
 func (w *worker) seek() {
 	if w.current.list == nil || w.stale%restartAfter == restartAfter-1 {
-		if w.begin(w.editor.Build()); w.current.list == nil {
+		if w.begin(w.editor.Build()); w.current.list == nil && w.best.list != nil {
+			w.current = w.best
+			return
+		} else if w.current.list == nil {
 			w.meter.Charge(len(w.model.Ops))
 			return
 		}

@@ -42,8 +42,8 @@ type Editor struct {
 	ranked [deepest + 1][]ranking
 	effort int
 	// patient leaves a step that was started for another's sake running until the goal.
-	patient bool
-	goals   []task.Condition
+	patient        bool
+	goals, hardest []task.Condition
 	// exacting holds the ends that Build has found to need more than their starts gave. It sees to those first.
 	exacting []*timeline.Snap
 
@@ -96,6 +96,9 @@ func (e *Editor) Build() []timeline.Happening {
 	for i := range e.goals {
 		if e.effort = buildingEffort; !e.meet(&e.goals[i]) {
 			failed := e.goals[i]
+			if i == 0 {
+				e.hardest = []task.Condition{failed}
+			}
 			copy(e.goals[1:], e.goals[:i])
 			e.goals[0] = failed
 			return nil
@@ -122,12 +125,12 @@ func (e *Editor) Build() []timeline.Happening {
 	return list
 }
 
-// Hardest returns the goal on which Build last failed.
-func (e *Editor) Hardest() *task.Condition {
-	if len(e.goals) == 0 {
-		return &e.model.Goal.Numeric
+// Hardest returns a goal that Build failed on although it took that first, or else all of them.
+func (e *Editor) Hardest() []task.Condition {
+	if e.hardest != nil {
+		return e.hardest
 	}
-	return &e.goals[0]
+	return e.model.Task.Goal.Parts()
 }
 
 // Adopt returns a valid list that has as many of some happenings as it can, or nil.

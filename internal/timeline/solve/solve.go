@@ -172,7 +172,7 @@ func (s *Solver) once(d timeline.Draft, how fidelity, cutoff float64) Result {
 	case summary.Judged > forgiveness*settings.Feasibility:
 		return Result{Draft: s.solved(d), Cost: math.Inf(1), Violation: shortfall}
 	}
-	r := Result{Draft: s.solved(d), Cost: cost, Until: s.Value(s.times[len(s.times)-1])}
+	r := Result{Draft: s.solved(d), Cost: cost, Until: rounded(s.Value(s.times[len(s.times)-1]))}
 	if how.exact {
 		r.Steps = s.steps()
 	}
