@@ -1,7 +1,9 @@
 package dubins
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/mxplan/mxplan/internal/geom"
 )
@@ -111,6 +113,11 @@ func (v *Vehicle) arc(radius, angle float64) (Arc, float64) {
 		return Arc{radius, -back}, back * v.Astern.on(radius)
 	}
 	return Arc{radius, size * angle}, cost
+}
+
+// Shortest returns the arcs of the cheapest path between two poses.
+func (v *Vehicle) Shortest(from, to Pose) [3]Arc {
+	return slices.MinFunc(v.paths(&from, &to, math.Inf(1), nil), func(a, b path) int { return cmp.Compare(a.cost, b.cost) }).arcs
 }
 
 // paths appends the paths between two poses that cost less than a limit, and that turn, go straight or

@@ -41,9 +41,10 @@ type Draft struct {
 
 // Piece holds the unknowns of an operator over some time.
 type Piece struct {
-	Op       *Op
-	Start    float64
-	Unknowns []float64
+	Op *Op
+	// It takes up the time from Start on for Slot, which in a guess may differ from its duration.
+	Start, Slot float64
+	Unknowns    []float64
 	// IsStep tells a step of the list from a driver's piece, and from a part of a step that has control variables.
 	IsStep bool
 }
@@ -82,27 +83,47 @@ func (p Path) Until(time float64) geom.Point {
 
 // Timetabled returns the path up to some time of a mover that only processes and timed literals move.
 func (m *Model) Timetabled(v *Mover, until float64) Path {
-	const stepsEach = 16 // Euler steps in each period, which is exact for steady rates and near enough for a guess
+	const stepsEach = 64 // Euler steps in each period, which is exact for steady rates and near enough for a guess
 	var s State
 	s.CopyFrom(&m.start)
 	path, now := Path{{At: v.In(s.Values)}}, 0.0
 	advance := func(to float64) {
+		var last geom.Point
 		for step := 1; step <= stepsEach && to > now; step++ {
+			from := v.In(s.Values)
 			for _, p := range v.Track.Processes {
 				if p.Invariant.Holds(s.State, nil) && p.Keeps.Holds(s.State, nil) {
 					task.Apply(p.Flow, []float64{(to - now) / stepsEach}, s.State)
 				}
 			}
-			path = append(path, Waypoint{Time: now + (to-now)*float64(step)/stepsEach, At: v.In(s.Values)})
+			move := v.In(s.Values).Sub(from)
+			if step > 1 && move.Distance(last) <= slight*move.Length() {
+				path = path[:len(path)-1]
+			}
+			path, last = append(path, Waypoint{Time: now + (to-now)*float64(step)/stepsEach, At: v.In(s.Values)}), move
 		}
 		now = max(now, to)
 	}
 	for _, o := range v.Track.timed {
-		advance(min(o.Time, until))
-		task.Apply(slices.Concat(o.Start.Logic, o.Start.Changes), nil, s.State)
+		if o.Time < until {
+			advance(o.Time)
+			task.Apply(slices.Concat(o.Start.Logic, o.Start.Changes), nil, s.State)
+			if at := v.In(s.Values); at != path[len(path)-1].At {
+				path = append(path, Waypoint{Time: now, At: at, Jump: true})
+			}
+		}
 	}
 	advance(until)
 	return path
+}
+
+// Velocity returns that just after a time, or at the path's end that with which it ends.
+func (p Path) Velocity(time float64) geom.Point {
+	next := min(sort.Search(len(p), func(i int) bool { return p[i].Time > time }), len(p)-1)
+	if next == 0 || p[next].Jump || p[next].Time == p[next-1].Time {
+		return geom.Point{}
+	}
+	return p[next].At.Sub(p[next-1].At).Scale(1 / (p[next].Time - p[next-1].Time))
 }
 
 // Want says what would help a list that fails: before some happening, a change to a fluent with some sign or, if Literal

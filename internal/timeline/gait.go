@@ -37,6 +37,8 @@ type Gait struct {
 	Strict   bool
 	// Slowest indexes the last of the Slowings that the floors allow.
 	Slowest int
+	// Helm is nil if the mover can set off in any direction.
+	Helm *Helm
 
 	x, y *expr.Expr
 	// paces is nil if the pace is the same in every direction.
@@ -122,6 +124,9 @@ func (o *Op) Aim(move geom.Point, values, unknowns []float64) bool {
 			}
 			slopes, xx, xy, yy = append(slopes, slope), xx+slope.X*slope.X, xy+slope.X*slope.Y, yy+slope.Y*slope.Y
 		}
+		if o.Gait.Helm != nil && xx == 0 { // its speed is fixed, so it can only turn
+			xx, miss.X = 1, 0
+		}
 		determinant := xx*yy - xy*xy
 		if !(determinant > slight*xx*yy) {
 			return false
@@ -147,9 +152,12 @@ func (m *Model) gaitOf(o *Op, v *Mover, known map[string]*Gait) *Gait {
 			}
 		}
 	}
+	if m.findHelm(o, g) {
+		return g
+	}
 	key := fmt.Sprint(g.x, g.y, o.Limits, o.Rigid, o.Bounds, o.Duration)
 	like, found := known[key]
-	if !found {
+	if !found && g.Helm == nil {
 		if o.Gait = g; (&sampler{Op: o, values: m.Task.Init.Values}).sample(m.sampleLength(v)) {
 			like = g
 		}

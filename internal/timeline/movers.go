@@ -18,6 +18,8 @@ type Mover struct {
 	// Ops steer it. With none, it follows processes alone.
 	Ops      []*Op
 	Barriers []*Barrier
+	// KeepsTimetable says that no step has any bearing on where it is.
+	KeepsTimetable bool
 	// Solid holds while the mover has to keep its distance from others.
 	Solid task.Condition
 }
@@ -96,7 +98,8 @@ func (m *Model) findMovers() {
 		})
 	}
 	for _, o := range m.Ops {
-		if aims := o.Aims(); len(aims) >= 2 && aims[0].Unknown != aims[1].Unknown {
+		movesAlready := slices.ContainsFunc(m.Task.Written(o.Flow), func(f int) bool { return m.MoverOf(f) != nil })
+		if aims := o.Aims(); len(aims) >= 2 && !movesAlready {
 			m.addMover(aims[0].Fluent, aims[1].Fluent)
 		}
 	}

@@ -157,9 +157,6 @@ func (m *Model) fileByTrack() {
 			track.Rules = append(track.Rules, r)
 		}
 	}
-	for _, s := range m.Separations {
-		m.crowd = including(m.crowd, s.A.Track, s.B.Track)
-	}
 }
 
 func (m *Model) tracksIn(c *task.Condition) (tracks []*Track) {

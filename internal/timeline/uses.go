@@ -3,6 +3,7 @@ package timeline
 import (
 	"slices"
 
+	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/schedule"
 	"github.com/mxplan/mxplan/internal/task"
 )
@@ -40,6 +41,7 @@ func (m *Model) findUses() {
 			track.timed = append(track.timed, o)
 		}
 	}
+	m.findCrowd()
 	m.findSolids()
 	m.findReadFacts(watchers)
 }
@@ -148,6 +150,35 @@ func (m *Model) listUses(s *Snap) {
 		}
 	}
 }
+
+// findCrowd lists the tracks that a separation couples. One from a mover that keeps a timetable does not, and has that second.
+func (m *Model) findCrowd() {
+	for _, v := range m.Movers {
+		v.KeepsTimetable = len(v.Track.Drivers) == 0 && !slices.ContainsFunc(v.Track.Processes, m.feedsBack) &&
+			!slices.ContainsFunc(m.Ops, func(o *Op) bool {
+				return o.Action != nil && slices.ContainsFunc(o.Snaps(), func(s *Snap) bool { return slices.Contains(s.Tracks, v.Track) })
+			})
+	}
+	for _, s := range m.Separations {
+		if s.A.KeepsTimetable {
+			s.A, s.B = s.B, s.A
+			for i, piece := range s.Pieces {
+				s.Pieces[i] = geom.Piece{Corners: []geom.Point{{}}}.Minus(piece)
+			}
+		}
+		if !s.B.KeepsTimetable {
+			m.crowd = including(m.crowd, s.A.Track, s.B.Track)
+		}
+	}
+}
+
+// feedsBack reports whether a process or its rates read anything that flows.
+func (m *Model) feedsBack(p *Op) bool {
+	return slices.ContainsFunc(m.Task.Read(&p.Keeps, p.Flow), func(f int) bool { return m.fluents[f].track != nil })
+}
+
+// IsInCrowd reports whether a track shares its knots with others, where a draft heeds the separations.
+func (m *Model) IsInCrowd(track *Track) bool { return slices.Contains(m.crowd, track) }
 
 // findSolids gives each mover the literals that all its separations need, and that only its own happenings change.
 func (m *Model) findSolids() {

@@ -75,8 +75,11 @@ func (w *Walker) Reach(s *Snap) {
 	for _, u := range s.uses {
 		w.order(s, u)
 	}
-	if w.knotted = slices.Grow(w.knotted, len(w.Tracks)); w.apart && s.Op != nil && w.guardsSeparation(s) {
-		w.gather(w.crowd[0])
+	w.knotted = slices.Grow(w.knotted, len(w.Tracks))
+	for i := 0; w.apart && s.Op != nil && i < len(w.Separations); i++ {
+		if apart := w.Separations[i]; changesGuard(s, &apart.Guard) {
+			w.gather(apart.A.Track)
+		}
 	}
 	for _, track := range s.Tracks {
 		w.gather(track)
@@ -91,11 +94,9 @@ func (w *Walker) Reach(s *Snap) {
 	}
 }
 
-func (w *Walker) guardsSeparation(s *Snap) bool {
-	return slices.ContainsFunc(w.Separations, func(apart *Separation) bool {
-		return slices.ContainsFunc(s.uses, func(u use) bool {
-			return u.Access != schedule.Read && (slices.Contains(apart.Guard.True, task.Fact(u.Atom)) || slices.Contains(apart.Guard.False, task.Fact(u.Atom)))
-		})
+func changesGuard(s *Snap, guard *task.Condition) bool {
+	return slices.ContainsFunc(s.uses, func(u use) bool {
+		return u.Access != schedule.Read && (slices.Contains(guard.True, task.Fact(u.Atom)) || slices.Contains(guard.False, task.Fact(u.Atom)))
 	})
 }
 

@@ -40,7 +40,7 @@ func (w *worker) judge(c candidate, cutoff float64) candidate {
 			return c
 		}
 	}
-	r := w.solver.Rough(d, cutoff)
+	r := w.solver.Rough(w.model.Steered(d), cutoff)
 	if r.Found() && r.Cost < min(w.best.cost, w.plan.Cost) && !w.finish(r) && !w.plan.Found() {
 		r.Cost, r.Violation = math.Inf(1), notableGain
 	}

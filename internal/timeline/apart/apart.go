@@ -96,6 +96,10 @@ func (p *Planner) Resolve(d timeline.Draft, attempts int) (timeline.Draft, bool)
 			best, least = p.draftOf(d), length
 		}
 	}
+	if !best.Apart && !slices.ContainsFunc(p.model.Tracks, p.model.IsInCrowd) { // the optimiser may yet dodge a timetable
+		d.Apart = true
+		return d, true
+	}
 	return best, best.Apart
 }
 

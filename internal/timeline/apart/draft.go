@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/timeline"
 )
 
@@ -51,22 +52,18 @@ func (p *Planner) warp(a *agent, stays []stay, time float64) float64 {
 func (p *Planner) draftOf(old timeline.Draft) timeline.Draft {
 	d := timeline.Draft{List: slices.Clone(old.List), Paths: slices.Clone(old.Paths), Apart: true}
 	routed := slices.DeleteFunc(slices.Clone(p.agents), func(a *agent) bool { return a.stops == nil })
-	stays, pinned, last := make([][]stay, len(routed)), map[int]bool{}, 0
-	for i, a := range routed {
-		stays[i] = a.stays()
-		for k, s := range stays[i] {
-			if last = max(last, s.to); a.stops[k].hasHappening || k == 0 {
-				pinned[s.from], pinned[s.to] = true, true
-			}
-		}
+	stays, last := map[*agent][]stay{}, 0
+	for _, a := range routed {
+		stays[a] = a.stays()
+		last = max(last, stays[a][len(a.stops)-1].to)
 	}
 	w := p.walker
 	w.Reset(false, true)
 	for i := range d.List {
 		h, time := &d.List[i], math.Inf(-1)
-		for k, a := range routed {
+		for _, a := range routed {
 			if slices.Contains(h.Tracks, a.mover.Track) && !h.Op.IsTimed {
-				time = max(time, p.warp(a, stays[k], h.Time))
+				time = max(time, p.warp(a, stays[a], h.Time))
 			}
 		}
 		if h.Snap == p.model.Goal {
@@ -88,15 +85,23 @@ func (p *Planner) draftOf(old timeline.Draft) timeline.Draft {
 	for _, h := range d.List {
 		goal.Time = max(goal.Time, h.Time)
 	}
-	knots := p.knots(routed, pinned, last)
-	for i, a := range routed {
+	crowd := slices.DeleteFunc(slices.Clone(routed), func(a *agent) bool { return !p.model.IsInCrowd(a.mover.Track) })
+	shared := p.knots(crowd, stays, last)
+	for _, a := range routed {
+		knots, isCoupled := shared, slices.Contains(crowd, a)
+		if !isCoupled {
+			knots = p.knots([]*agent{a}, stays, last)
+		}
 		path := timeline.Path{{At: a.stops[0].at}}
 		for _, tick := range knots {
 			at := timeline.Waypoint{Time: float64(tick) * p.tick, At: a.at(tick).Point}
 			stage := a.at(tick - 1).pose.stage
 			at.Jump = a.stops[stage].isJump && a.at(tick).pose.stage > stage
-			at.Turn = i == 0 && !slices.ContainsFunc(d.List, func(h timeline.Happening) bool {
-				return len(h.Tracks) > 0 && math.Abs(h.Time-at.Time) < p.tick/4
+			isKnot := func(track *timeline.Track) bool {
+				return track == a.mover.Track || isCoupled && p.model.IsInCrowd(track)
+			}
+			at.Turn = (!isCoupled || a == crowd[0]) && !slices.ContainsFunc(d.List, func(h timeline.Happening) bool {
+				return slices.ContainsFunc(h.Tracks, isKnot) && math.Abs(h.Time-at.Time) < p.tick/4
 			})
 			path = append(path, at)
 		}
@@ -105,8 +110,16 @@ func (p *Planner) draftOf(old timeline.Draft) timeline.Draft {
 	return d
 }
 
-// knots picks ticks between which all agents can go straight: the pinned ones, and as few others as it finds.
-func (p *Planner) knots(routed []*agent, pinned map[int]bool, last int) (knots []int) {
+// knots picks ticks between which all agents can go straight: those of their stops, and as few others as it finds.
+func (p *Planner) knots(routed []*agent, stays map[*agent][]stay, last int) (knots []int) {
+	pinned := map[int]bool{}
+	for _, a := range routed {
+		for k, s := range stays[a] {
+			if a.stops[k].hasHappening || k == 0 {
+				pinned[s.from], pinned[s.to] = true, true
+			}
+		}
+	}
 	isStraight := func(from, to int) bool {
 		for _, a := range routed {
 			a0, a1 := a.at(from).Point, a.at(to).Point
@@ -114,8 +127,17 @@ func (p *Planner) knots(routed []*agent, pinned map[int]bool, last int) (knots [
 				return false
 			}
 			for _, b := range p.agents {
-				if a.at(to).solid && b.at(to).solid && a.zones[b.mover.ID].meets(a0.Sub(b.at(from).Point), a1.Sub(b.at(to).Point)) {
-					return false
+				stride := to - from
+				if b.stops == nil { // a timetable is not straightened
+					stride = 1
+				}
+				for tick := from; tick < to && a.at(to).solid && b.at(to).solid; tick += stride {
+					at := func(tick int) geom.Point {
+						return a0.Lerp(a1, float64(tick-from)/float64(to-from)).Sub(b.at(tick).Point)
+					}
+					if a.zones[b.mover.ID].meets(at(tick), at(tick+stride)) {
+						return false
+					}
 				}
 			}
 		}

@@ -201,11 +201,11 @@ func (e *Estimator) turning(d *dial, from, to float64) turn {
 		values[d.fluent] = from + (to-from)*(float64(k)+0.5)/parts
 		drift, push := 0.0, 0.0
 		for _, o := range d.track.Processes {
-			drift += sign * amountOf(o, d.fluent).Eval(values, o.Typical(1, nil))
+			drift += sign * o.Amount(d.fluent).Eval(values, o.Typical(1, nil))
 		}
 		var best *timeline.Op
 		for _, o := range d.track.Drivers {
-			amount := amountOf(o, d.fluent)
+			amount := o.Amount(d.fluent)
 			if rate := sign * amount.Eval(values, o.Utmost(amount, sign, values)); rate > push {
 				best, push = o, rate
 			}
@@ -217,10 +217,10 @@ func (e *Estimator) turning(d *dial, from, to float64) turn {
 		if t.time += time; best == nil {
 			continue
 		}
-		unknowns := best.Utmost(amountOf(best, d.fluent), sign, values)
+		unknowns := best.Utmost(best.Amount(d.fluent), sign, values)
 		for _, f := range e.model.Task.Written(best.Flow) {
 			if e.model.IsTally(f) {
-				values[f] += time * amountOf(best, f).Eval(values, unknowns)
+				values[f] += time * best.Amount(f).Eval(values, unknowns)
 			}
 		}
 	}
@@ -233,17 +233,4 @@ func (e *Estimator) turning(d *dial, from, to float64) turn {
 	}
 	d.turns[[2]float64{from, to}] = t
 	return t
-}
-
-// amountOf returns the change in a fluent over a step, with all conditional effects.
-func amountOf(o *timeline.Op, fluent int) *expr.Expr {
-	var amounts []*expr.Expr
-	for _, effect := range o.Flow {
-		for _, u := range effect.Updates {
-			if u.Fluent == fluent {
-				amounts = append(amounts, u.Amount)
-			}
-		}
-	}
-	return expr.Sum(amounts...)
 }

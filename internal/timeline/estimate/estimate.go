@@ -46,10 +46,11 @@ type Estimator struct {
 	tours []tour
 	nodes []node
 	// drifts holds the nodes that are reached during a meeting, each with the time that takes.
-	drifts []edge
-	stocks stocks
-	dials  []*dial
-	ties   []tie
+	drifts  []edge
+	stocks  stocks
+	dials   []*dial
+	ties    []tie
+	isBlind bool
 
 	values, scratch []float64
 }
@@ -89,6 +90,7 @@ func New(m *timeline.Model, atlas *timeline.Atlas, meter *work.Meter) *Estimator
 	e.scratch = e.scratch[:cap(e.scratch)]
 	e.stocks.prepare(m)
 	e.findDials()
+	e.isBlind = e.findBlindness()
 	return e
 }
 

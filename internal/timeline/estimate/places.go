@@ -213,6 +213,13 @@ func (e *Estimator) place() {
 		from := &e.nodes[n.previous]
 		move := n.at.Sub(from.at)
 		n.length, n.time = math.Sqrt(move.Dot(move)), n.by.Gait.Time(move)
+		if helm := n.by.Gait.Helm; helm != nil && from.by != nil {
+			// An arc is longer than the way that it makes good by r·(α − sin α). It has half the turn on each side of the node.
+			before := from.at.Sub(e.nodes[from.previous].at)
+			half := math.Abs(math.Atan2(before.Cross(move), before.Dot(move))) / 2
+			detour := helm.Radius * (2*(half-math.Sin(half)) + tightTurn*half*max(1-n.length/(4*helm.Radius), 0))
+			n.length, n.time = n.length+detour, n.time+detour*n.by.Gait.Pace
+		}
 		if n.ground != nil {
 			detour := min(n.ground.Detour(e.anchor(from), e.anchor(n)), walledIn*e.model.Extent)
 			n.length, n.time = n.length+detour, n.time+detour*n.by.Gait.Pace
@@ -228,6 +235,9 @@ func (e *Estimator) place() {
 		}
 	}
 }
+
+// A turn toward a node nearer than two turning circles costs up to tightTurn radii more for each radian of its half.
+const tightTurn = 3
 
 // walledIn is the detour, in sizes of the map, that stands for there being no route.
 const walledIn = 10

@@ -391,9 +391,12 @@ func (e *Estimator) typicalRate(k int) float64 {
 }
 
 // IsBlind reports whether the estimate leaves out some fluent that matters.
-func (e *Estimator) IsBlind() bool {
+func (e *Estimator) IsBlind() bool { return e.isBlind }
+
+func (e *Estimator) findBlindness() bool {
 	for f, isStock := range e.stocks.isStock {
-		if !isStock && e.model.IsOpen(f) && e.model.MoverOf(f) == nil && e.model.Setters[f] == nil && e.model.Task.Matters(f) &&
+		isHeading := func(o *timeline.Op) bool { return o.Gait != nil && o.Gait.Helm != nil && o.Gait.Helm.Heading == f }
+		if !isStock && !slices.ContainsFunc(e.model.Ops, isHeading) && e.model.IsOpen(f) && e.model.MoverOf(f) == nil && e.model.Setters[f] == nil && e.model.Task.Matters(f) &&
 			!slices.ContainsFunc(e.dials, func(d *dial) bool { return d.fluent == f }) {
 			return true
 		}

@@ -29,7 +29,11 @@ func (t *transcript) solved(d timeline.Draft) timeline.Draft {
 		t.Pass(h.Snap)
 	}
 	for _, p := range t.pieces {
-		d.Pieces = append(d.Pieces, timeline.Piece{Op: p.op, Start: t.Value(p.start), Unknowns: t.valuesOf(p.unknowns), IsStep: p.isStep && !p.isLaid})
+		solved := timeline.Piece{Op: p.op, Start: t.Value(p.start), Unknowns: t.valuesOf(p.unknowns), IsStep: p.isStep && !p.isLaid}
+		if p.op.End != nil {
+			solved.Slot = solved.Unknowns[p.op.Duration]
+		}
+		d.Pieces = append(d.Pieces, solved)
 	}
 	for _, waypoints := range t.waypoints {
 		var path timeline.Path

@@ -46,18 +46,25 @@ type Solver struct {
 
 	transcript
 	usualSight float64
+	hasHelm    bool
 }
 
 // New returns a solver that charges its work to a meter.
 func New(ctx context.Context, m *timeline.Model, meter *work.Meter) *Solver {
 	s := &Solver{ctx: ctx, model: m, meter: meter, usualSight: 1}
 	s.transcript = transcript{Walker: m.NewWalker(), normal: map[*expr.Expr]*expr.Expr{}, aims: map[*timeline.Op][]timeline.Aim{}}
+	for _, track := range m.Tracks {
+		if m.IsInCrowd(track) {
+			s.crowd++
+		}
+	}
+	s.hasHelm = slices.ContainsFunc(m.Ops, func(o *timeline.Op) bool { return o.Gait != nil && o.Gait.Helm != nil })
 	return s
 }
 
 const (
 	roughAccuracy, roughFeasibility = 1e-5, 1e-5
-	exactAccuracy, exactFeasibility = 1e-6, 2e-8
+	exactAccuracy, exactFeasibility = 1e-7, 2e-8
 	// Lines round walls are drawn again up to mostRounds times, for as long as that gains roundGain of the cost.
 	mostRounds = 6
 	roundGain  = 1e-3
@@ -65,7 +72,7 @@ const (
 	hope = 0.03
 	// If a solve moves through a wall that had no line, it is repeated with lines for walls widening times as far.
 	// The next solve starts with narrowing times the sight of the last.
-	widening, narrowing, widestSight = 3, 0.9, 100
+	widening, narrowing, widestSight = 1.5, 0.9, 10
 	// workPerNode turns the optimiser's count into work.
 	workPerNode = 1
 )
@@ -95,11 +102,13 @@ type fidelity struct {
 	margin float64
 	// sight scales the distance within which a wall gets a line.
 	sight float64
+	// wary scales it further for the passes that have met one.
+	wary map[int]float64
 }
 
 func (s *Solver) rounds(d timeline.Draft, how fidelity, cutoff float64) Result {
 	best := Result{Cost: math.Inf(1)}
-	how.sight = s.usualSight
+	how.sight, how.wary = s.usualSight, map[int]float64{}
 	defer func() { s.usualSight = max(how.sight*narrowing, 1) }()
 	for round := 0; round < mostRounds && s.ctx.Err() == nil; round++ {
 		d = s.knotted(d)
@@ -129,6 +138,7 @@ func (s *Solver) rounds(d timeline.Draft, how fidelity, cutoff float64) Result {
 			break
 		}
 		d = r.Draft
+		clear(how.wary)
 	}
 	return best
 }
@@ -156,6 +166,7 @@ func (s *Solver) once(d timeline.Draft, how fidelity, cutoff float64) Result {
 	if how.again && how.exact {
 		settings.Feasibility, settings.Relative = stalledMargin/(2*forgiveness), true
 	}
+	settings.Chained = s.hasHelm
 	settings.Persist = s.Measures && !how.exact && !how.again
 	settings.HasCutoff, settings.Cutoff = !math.IsInf(cutoff, 1), cutoff
 	summary := s.Solve(s.ctx, settings)

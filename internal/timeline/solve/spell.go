@@ -18,6 +18,12 @@ type current struct {
 	share    nlp.Term
 }
 
+// moment is a state at a time. The hull of two or three of them holds the way from the first to the last.
+type moment struct {
+	time  nlp.Term
+	terms []nlp.Term
+}
+
 func (t *transcript) spell(s *stretch, length nlp.Term, pieces []piece) {
 	t.spellWith(s, length, pieces, map[int]nlp.Term{})
 }
@@ -31,16 +37,25 @@ func (t *transcript) spellWith(s *stretch, length nlp.Term, pieces []piece, cont
 	for _, o := range s.steady {
 		currents = append(currents, t.steadyCurrent(s, o, length, controls))
 	}
-	began, steps := s.now, t.stepsFor(currents)
+	began, integrate := s.now, t.rungeKutta
+	steps := t.stepsFor(currents)
+	if steps == 0 && slices.ContainsFunc(currents, isArc) {
+		steps, integrate = t.arcsFor(currents), t.followArcs
+	}
 	s.now = t.Add(s.now, length)
-	for step := 1; step <= max(steps, 1) && len(currents) > 0; step++ {
+	for step := 1; step <= max(steps, 1) && (len(currents) > 0 || t.draft.Apart); step++ {
 		before := slices.Clone(t.terms)
+		timeAt := func(done float64) nlp.Term {
+			return t.Linear(0, []float64{1, done / float64(max(steps, 1))}, []nlp.Term{began, length})
+		}
+		hull := []moment{{timeAt(float64(step - 1)), before}}
 		if steps == 0 {
 			t.advance(before, t.slopes(currents), 1)
 		} else {
-			t.rungeKutta(before, currents, 1/float64(steps))
+			hull = append(hull, moment{timeAt(float64(step) - 0.5), integrate(before, currents, 1/float64(steps))})
 		}
-		t.keepThrough(s, before, pieces, length)
+		hull = append(hull, moment{timeAt(float64(step)), t.terms})
+		t.keepThrough(s, hull, pieces, length)
 		for _, track := range s.group {
 			for _, v := range track.Movers {
 				if t.placeOf(v) == t.placeIn(v, before) {
@@ -49,7 +64,7 @@ func (t *transcript) spellWith(s *stretch, length nlp.Term, pieces []piece, cont
 				if step == 1 {
 					t.waypoints[v.ID] = append(t.waypoints[v.ID], waypoint{time: began, at: t.placeIn(v, before)})
 				}
-				t.noteWaypoint(v, t.Add(began, t.Affine(0, float64(step)/float64(max(steps, 1)), length)), false)
+				t.noteWaypoint(v, hull[len(hull)-1].time, false)
 			}
 		}
 	}
@@ -110,6 +125,7 @@ func (t *transcript) steadyCurrent(s *stretch, o *timeline.Op, length nlp.Term, 
 
 // slope is the change in a fluent over a whole spell, if the rates stayed as they are.
 type slope struct {
+	op     *timeline.Op
 	fluent int
 	change nlp.Term
 }
@@ -121,7 +137,7 @@ func (t *transcript) slopes(currents []current) (slopes []slope) {
 			if c.share != noTerm {
 				change = t.Apply(expr.Mul, change, c.share)
 			}
-			slopes = append(slopes, slope{u.Fluent, change})
+			slopes = append(slopes, slope{c.op, u.Fluent, change})
 		}
 	}
 	return slopes
@@ -135,17 +151,21 @@ func (t *transcript) advance(from []nlp.Term, slopes []slope, by float64) {
 	}
 }
 
-// rungeKutta takes one step of the classical method of order four.
-func (t *transcript) rungeKutta(before []nlp.Term, currents []current, h float64) {
+// rungeKutta takes one step of the classical method of order four. It returns the state that half a step along the
+// first tangent leads to, which is the middle control point of the curve, taken as a parabola.
+func (t *transcript) rungeKutta(before []nlp.Term, currents []current, h float64) (control []nlp.Term) {
 	var stages [4][]slope
 	for i, reach := range [...]float64{h / 2, h / 2, h, 0} {
 		stages[i] = t.slopes(currents)
-		t.advance(before, stages[i], reach)
+		if t.advance(before, stages[i], reach); i == 0 {
+			control = slices.Clone(t.terms)
+		}
 	}
 	for k, s := range stages[0] {
 		terms := []nlp.Term{t.fluent(s.fluent), s.change, stages[1][k].change, stages[2][k].change, stages[3][k].change}
 		t.terms[s.fluent] = t.Linear(0, []float64{1, h / 6, h / 3, h / 3, h / 6}, terms)
 	}
+	return control
 }
 
 const (
@@ -155,7 +175,7 @@ const (
 	mostSteps            = 64
 )
 
-// stepsFor returns the number of Runge-Kutta steps for a spell, which is 0 if no rate reads what flows.
+// stepsFor returns the number of Runge-Kutta steps for a spell, which is 0 if no rate but an arc's reads what flows.
 func (t *transcript) stepsFor(currents []current) int {
 	flows := func(e *expr.Expr) bool {
 		return e.Op == expr.Fluent && slices.ContainsFunc(currents, func(c current) bool {
@@ -163,6 +183,12 @@ func (t *transcript) stepsFor(currents []current) int {
 		})
 	}
 	feedsBack := func(c current) bool {
+		turnsToo := func(other current) bool {
+			return other.op != c.op && slices.Contains(t.Task.Written(other.op.Flow), c.op.Gait.Helm.Heading)
+		}
+		if isArc(c) && !slices.ContainsFunc(currents, turnsToo) {
+			return false
+		}
 		return slices.ContainsFunc(c.updates, func(u task.Update) bool { return u.Amount.Any(flows) })
 	}
 	if !slices.ContainsFunc(currents, feedsBack) {
@@ -189,7 +215,8 @@ func (t *transcript) stepsFor(currents []current) int {
 }
 
 // keepThrough states the rules, the invariants, the barriers and the separations over a steady change from an earlier state.
-func (t *transcript) keepThrough(s *stretch, before []nlp.Term, pieces []piece, length nlp.Term) {
+func (t *transcript) keepThrough(s *stretch, hull []moment, pieces []piece, length nlp.Term) {
+	before := hull[0].terms
 	for _, r := range t.rulesInForce(s.group) {
 		t.keep(&r.Keeps, nil, before)
 	}
@@ -203,19 +230,17 @@ func (t *transcript) keepThrough(s *stretch, before []nlp.Term, pieces []piece, 
 		t.keep(&p.op.Keeps, p.unknowns, before)
 		if p.op.Gait != nil {
 			loose[p.op.Gait.Mover.ID] = p.unknowns[p.op.Duration] != length
-			t.avoidWalls(p.op, before)
+			t.avoidWalls(p.op, hull)
 		}
 	}
 	for _, o := range s.steady {
 		if o.Gait != nil {
-			t.avoidWalls(o, before)
+			t.avoidWalls(o, hull)
 		}
 	}
-	if t.draft.Apart && slices.Contains(s.group, t.Separations[0].A.Track) {
-		for _, apart := range t.Separations {
-			if apart.Guard.Holds(t.State.State, nil) {
-				t.keepApart(apart, before, loose[apart.A.ID] || loose[apart.B.ID])
-			}
+	for i := 0; t.draft.Apart && i < len(t.Separations); i++ {
+		if apart := t.Separations[i]; slices.Contains(s.group, apart.A.Track) && apart.Guard.Holds(t.State.State, nil) {
+			t.keepApart(apart, hull, loose[apart.A.ID] || loose[apart.B.ID])
 		}
 	}
 }

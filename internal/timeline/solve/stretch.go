@@ -145,6 +145,7 @@ func (t *transcript) isSteered(s *stretch, v *timeline.Mover) bool {
 
 // spent returns the unknowns of an operator's pieces between two times, added up, or nil if the draft knows of none.
 func (t *transcript) spent(o *timeline.Op, from, to float64) (unknowns []float64) {
+	most := 0.0
 	for _, p := range t.draft.Pieces {
 		if p.Op != o || p.IsStep {
 			continue
@@ -152,15 +153,15 @@ func (t *transcript) spent(o *timeline.Op, from, to float64) (unknowns []float64
 		if unknowns == nil {
 			unknowns = make([]float64, len(p.Unknowns))
 		}
-		duration := p.Unknowns[o.Duration]
-		share := (min(p.Start+duration, to) - max(p.Start, from)) / duration
+		share := (min(p.Start+p.Slot, to) - max(p.Start, from)) / p.Slot
 		for k := 0; share > 0 && k < len(unknowns); k++ {
 			if o.Scaled || k == o.Duration || slices.ContainsFunc(t.aimsOf(o), func(a timeline.Aim) bool { return a.Unknown == k }) {
 				unknowns[k] += share * p.Unknowns[k]
-			} else {
+			} else if share > most {
 				unknowns[k] = p.Unknowns[k]
 			}
 		}
+		most = max(most, share)
 	}
 	return unknowns
 }
@@ -175,7 +176,7 @@ func (t *transcript) aim(plans []plan, v *timeline.Mover, move geom.Point, time 
 			}
 		}
 	}
-	if lead == nil {
+	if lead == nil || lead.op.Gait.Helm != nil {
 		return
 	}
 	for i := range plans {
@@ -198,7 +199,7 @@ func (t *transcript) aim(plans []plan, v *timeline.Mover, move geom.Point, time 
 const (
 	// A piece is idle if it changes nothing by idleShare of a large change, or if its stretch has less than
 	// crampedTime separations to spare.
-	idleShare   = 1e-4
+	idleShare   = 5e-4
 	crampedTime = 1.5
 	// A thorough solve keeps pieces that do thoroughness times less.
 	thoroughness = 100
@@ -213,6 +214,10 @@ func (t *transcript) isIdle(p plan, time float64) bool {
 	if !t.thorough && (time < shortest+crampedTime*t.Separation || p.guess[o.Duration] < t.Separation/2) ||
 		time < shortest && shortest > t.Separation {
 		return true
+	}
+	if o.Gait != nil && o.Gait.Helm != nil {
+		move := o.Move(t.Values, p.guess)
+		return math.Abs(move.X) < least*t.length && math.Abs(move.Y) < least
 	}
 	for k, u := range p.guess {
 		if k != o.Duration && math.Abs(u) > least*t.scaleOf(o, k, 0) {

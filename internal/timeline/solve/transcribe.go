@@ -36,13 +36,16 @@ type transcript struct {
 	pieces    []piece
 	waypoints [][]waypoint
 	passes    []pass
-	demands   []demand
+	// timetables holds the path of each mover that keeps one.
+	timetables []timeline.Path
+	demands    []demand
 	// decided counts the happenings so far, but for bends and ambient literals.
 	decided int
 	// lines counts those that part a move from a wall or another mover.
 	lines int
 
-	// These depend on the model alone.
+	// These depend on the model alone. crowd counts the tracks that separations couple.
+	crowd  int
 	normal map[*expr.Expr]*expr.Expr
 	aims   map[*timeline.Op][]timeline.Aim
 }
@@ -81,8 +84,11 @@ func (t *transcript) transcribe(d timeline.Draft, how fidelity) bool {
 	t.quiet = slices.Repeat([]int{timeline.Origin}, len(t.Tracks))
 	t.demands, t.decided = t.demands[:0], 0
 	t.measure()
+	t.timetables = make([]timeline.Path, len(t.Movers))
 	for _, v := range t.Movers {
-		t.noteWaypoint(v, t.Constant(0), false)
+		if t.noteWaypoint(v, t.Constant(0), false); v.KeepsTimetable {
+			t.timetables[v.ID] = t.Timetabled(v, 2*d.List[len(d.List)-1].Time+t.period)
+		}
 	}
 	isFollowed := make([]bool, len(d.List))
 	for i := range d.List {
@@ -276,7 +282,7 @@ func (t *transcript) begin(o *timeline.Op, i int) {
 		guess[o.Duration] = bounds.Clamp(to - from)
 		duration = t.Variable(guess[o.Duration], bounds.Low, bounds.High, t.period)
 	}
-	if o.Gait != nil {
+	if o.Gait != nil && o.Gait.Helm == nil {
 		path := t.draft.Paths[o.Gait.Mover.ID]
 		o.Aim(path.Until(to).Sub(path.Until(from)), t.Values, guess)
 	}
@@ -330,6 +336,13 @@ func (t *transcript) scaleOf(o *timeline.Op, k int, guess float64) float64 {
 	for _, aim := range t.aimsOf(o) {
 		if aim.Unknown == k && t.MoverOf(aim.Fluent) != nil {
 			return t.length / math.Abs(aim.Weight)
+		}
+	}
+	if o.Gait != nil && o.Gait.Helm != nil && o.Scaled {
+		unknowns := make([]float64, len(o.Bounds))
+		unknowns[o.Duration], unknowns[k] = math.SmallestNonzeroFloat32, 1
+		if move := o.Move(t.Values, unknowns); move.Length() > 0 { // a large turn is a radian
+			return 1 / max(math.Abs(move.X)/t.length, math.Abs(move.Y))
 		}
 	}
 	scale := o.Bounds[k].High - o.Bounds[k].Low

@@ -80,48 +80,84 @@ const (
 	mostSwivel  = 0.6
 	// With more movers than largeCrowd, lines between them are fixed, since each swivel widens the Newton matrix.
 	largeCrowd = 12
+	// A pass that has met a wall sees waryFactor times as far.
+	waryFactor = 8
 )
 
+// sightOf returns the scale of the distance within which walls get lines for a pass.
+func (t *transcript) sightOf(pass int) float64 { return t.sight * max(t.wary[pass], 1) }
+
 // avoidWalls keeps the move that an operator has just made off its barriers.
-func (t *transcript) avoidWalls(o *timeline.Op, before []nlp.Term) {
+func (t *transcript) avoidWalls(o *timeline.Op, hull []moment) {
 	v := o.Gait.Mover
-	p := pass{from: t.placeIn(v, before), to: t.placeOf(v)}
+	ends := t.placesIn(v, hull)
+	p := pass{from: ends[0], to: t.placeOf(v)}
 	a, b := t.valueOf(p.from), t.valueOf(p.to)
-	sight := t.sight * sightShare * (a.Distance(b) + t.length) / 2
+	sight := t.sightOf(len(t.passes)) * sightShare * (a.Distance(b) + t.length) / 2
 	for _, barrier := range v.Barriers {
 		if !barrier.Binds(o, &t.State) {
 			continue
 		}
 		p.barriers = append(p.barriers, barrier)
 		for _, fence := range barrier.Fences {
-			if fence.IsConvex() {
-				t.inside(p.to, fence, t.Clearance+timeline.Margin)
+			for k := 1; k < len(ends) && fence.IsConvex(); k++ {
+				t.inside(ends[k], fence, t.Clearance+timeline.Margin)
 			}
 		}
 		barrier.Index.AlongSegment(a, b, sight+t.Clearance, func(i int) bool {
-			t.part([]place{p.from, p.to}, barrier.Walls[i], t.Clearance, sight)
+			t.part(ends, barrier.Walls[i], t.Clearance, sight)
 			return true
 		})
 	}
 	t.passes = append(t.passes, p)
 }
 
+// placesIn returns where a mover is at some moments. One that keeps a timetable goes on as it does at their guesses.
+func (t *transcript) placesIn(v *timeline.Mover, hull []moment) (places []place) {
+	for k, m := range hull {
+		if !v.KeepsTimetable {
+			places = append(places, t.placeIn(v, m.terms))
+			continue
+		}
+		path, time := t.timetables[v.ID], t.Value(m.time)
+		// The velocity is that within the spell, also if the path bends just at its end.
+		velocity := path.Velocity(time + (t.Value(hull[len(hull)-1-k].time)-time)*nudge)
+		origin := path.At(time).Sub(velocity.Scale(time))
+		places = append(places, place{t.Affine(origin.X, velocity.X, m.time), t.Affine(origin.Y, velocity.Y, m.time)})
+	}
+	return places
+}
+
+const nudge = 1e-3
+
 // keepApart keeps two movers apart through the last change. If it is loose, each may make its move at any pace.
-func (t *transcript) keepApart(s *timeline.Separation, before []nlp.Term, loose bool) {
-	a0, a1, b0, b1 := t.placeIn(s.A, before), t.placeOf(s.A), t.placeIn(s.B, before), t.placeOf(s.B)
-	if a0 == a1 && b0 == b1 || len(s.A.Ops)+len(s.B.Ops) == 0 {
+func (t *transcript) keepApart(s *timeline.Separation, hull []moment, loose bool) {
+	as, bs, last := t.placesIn(s.A, hull), t.placesIn(s.B, hull), len(hull)-1
+	if as[0] == as[last] && (bs[0] == bs[last] || t.valueOf(bs[0]) == t.valueOf(bs[last]) && s.B.KeepsTimetable) || len(s.A.Ops)+len(s.B.Ops) == 0 {
 		return
 	}
 	minus := func(a, b place) place { return place{t.Sub(a.x, b.x), t.Sub(a.y, b.y)} }
-	ends := []place{minus(a0, b0), minus(a1, b1)}
-	if loose && a0 != a1 && b0 != b1 {
-		ends = append(ends, minus(a0, b1), minus(a1, b0))
+	var ends []place
+	for k := range hull {
+		ends = append(ends, minus(as[k], bs[k]))
 	}
-	t.passes = append(t.passes, pass{from: ends[0], to: ends[1], other: s})
-	way := geom.Segment{A: t.valueOf(ends[0]), B: t.valueOf(ends[1])}
+	t.passes = append(t.passes, pass{from: ends[0], to: ends[last], other: s})
+	way := geom.Segment{A: t.valueOf(ends[0]), B: t.valueOf(ends[last])}
+	if loose && as[0] != as[last] && bs[0] != bs[last] {
+		ends = append(ends, minus(as[0], bs[last]), minus(as[last], bs[0]))
+	}
+	from, to := t.Value(hull[0].time), t.Value(hull[last].time)
+	for _, w := range t.timetables[s.B.ID] {
+		if share := (w.Time - from) / (to - from); share > nudge && share < 1-nudge { // its way bends within the spell
+			weights := []float64{1 - share, share}
+			ends, loose = append(ends, place{
+				t.Linear(-w.At.X, weights, []nlp.Term{as[0].x, as[last].x}), t.Linear(-w.At.Y, weights, []nlp.Term{as[0].y, as[last].y}),
+			}), true
+		}
+	}
 	for _, piece := range s.Pieces {
 		box := piece.Box()
-		sight := t.sight * (min(box.Size().X, box.Size().Y) + sightShare*way.A.Distance(way.B))
+		sight := t.sightOf(len(t.passes)-1) * (min(box.Size().X, box.Size().Y) + sightShare*way.A.Distance(way.B))
 		if reach := sight + box.Size().Length()/2; loose || way.SquaredDistance(box.Centre()) < reach*reach {
 			t.part(ends, piece, 0, sight)
 		}
@@ -143,7 +179,7 @@ func (t *transcript) part(ends []place, wall geom.Piece, clearance, sight float6
 	t.lines++
 	swivel, tangent := noTerm, normal.Left()
 	corners := []geom.Point{wall.Corners[support(wall, normal)]}
-	if gap < swivelShare*sight/t.sight && (len(t.Movers) <= largeCrowd || !t.draft.Apart) {
+	if gap < swivelShare*sight/t.sight && (t.crowd <= largeCrowd || !t.draft.Apart) {
 		swivel, corners = t.Variable(0, -mostSwivel, mostSwivel, 1), nil
 		last := support(wall, normal.Add(tangent.Scale(mostSwivel)))
 		for i := support(wall, normal.Sub(tangent.Scale(mostSwivel))); ; i = (i + 1) % len(wall.Corners) {
@@ -184,13 +220,15 @@ func support(p geom.Piece, direction geom.Point) (best int) {
 	return best
 }
 
-// passesThrough reports whether the solution meets a wall, as it can one that was too far away to get a line.
-func (t *transcript) passesThrough() bool {
+// passesThrough reports whether the solution meets a wall, as it can one that was too far away to get a line. It makes
+// those passes see further when the same draft is transcribed again.
+func (t *transcript) passesThrough() (found bool) {
 	slack := 0.0
 	if !t.exact {
 		slack = roughFeasibility * forgiveness * t.length
 	}
-	return slices.ContainsFunc(t.passes, func(p pass) (hits bool) {
+	for i, p := range t.passes {
+		hits := false
 		a, b := t.valueOf(p.from), t.valueOf(p.to)
 		meets := func(wall geom.Piece) bool {
 			if !geom.BoxOf(a, b).Meets(wall.Box()) {
@@ -205,6 +243,9 @@ func (t *transcript) passesThrough() bool {
 				return !hits
 			})
 		}
-		return hits || p.other != nil && slices.ContainsFunc(p.other.Pieces, meets)
-	})
+		if hits || p.other != nil && slices.ContainsFunc(p.other.Pieces, meets) {
+			t.wary[i], found = waryFactor*max(t.wary[i], 1), true
+		}
+	}
+	return found
 }

@@ -1,0 +1,33 @@
+; Three boats, twenty sites, four islands, and two ferries that go to and fro.
+(define (problem morning)
+  (:domain sound)
+  (:objects gull puffin tern - boat  north-south east-west - ferry  quay - charger
+            s1 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11 s12 s13 s14 s15 s16 s17 s18 s19 s20 - site
+            i1 i2 i3 i4 - island)
+  (:regions
+    (quay (circle 0 0 40))
+    (s1 (circle -450 -50 40)) (s2 (circle -750 -400 40)) (s3 (circle -950 -800 40)) (s4 (circle -550 -950 40))
+    (s5 (circle -200 -900 40)) (s6 (circle -50 -500 40)) (s7 (circle 350 -800 40)) (s8 (circle 1200 -850 40))
+    (s9 (circle 1150 -500 40)) (s10 (circle 550 -100 40)) (s11 (circle 1100 150 40)) (s12 (circle 1200 600 40))
+    (s13 (circle 800 400 40)) (s14 (circle 350 200 40)) (s15 (circle 900 900 40)) (s16 (circle -100 350 40))
+    (s17 (circle -300 1000 40)) (s18 (circle -950 900 40)) (s19 (circle -900 250 40)) (s20 (circle -1150 0 40))
+    (i1 (circle 500 550 170))
+    (i2 (polygon (-750 300) (-450 250) (-380 480) (-640 560)))
+    (i3 (circle -350 -650 140))
+    (i4 (rect 550 -750 850 -550)))
+  (:init
+    (= (top-speed) 120) (= (turning-radius) 50) (= (capacity) 350) (= (berth) 80) (vacant quay)
+    (free gull) (switched-on gull) (= (x gull) 0) (= (y gull) 30) (= (heading gull) 1.5) (= (battery gull) 350)
+    (free puffin) (switched-on puffin) (= (x puffin) 0) (= (y puffin) 0) (= (heading puffin) 3) (= (battery puffin) 350)
+    (free tern) (switched-on tern) (= (x tern) 0) (= (y tern) -30) (= (heading tern) -1) (= (battery tern) 350)
+    (= (x north-south) 200) (= (y north-south) -1200) (= (vx north-south) 0) (= (vy north-south) 100)
+    (at 24 (= (vy north-south) -100)) (at 48 (= (vy north-south) 100)) (at 72 (= (vy north-south) -100)) (at 96 (= (vy north-south) 0))
+    (= (x east-west) 1400) (= (y east-west) -250) (= (vx east-west) -100) (= (vy east-west) 0)
+    (at 28 (= (vx east-west) 100)) (at 56 (= (vx east-west) -100)) (at 84 (= (vx east-west) 0))
+    (open s1) (at 45 (not (open s1))) (open s2) (at 30 (open s3)) (at 15 (open s4)) (at 70 (not (open s4)))
+    (open s5) (open s6) (at 45 (not (open s6))) (open s7) (at 30 (open s8))
+    (at 15 (open s9)) (at 70 (not (open s9))) (open s10) (open s11) (at 45 (not (open s11))) (open s12)
+    (at 30 (open s13)) (at 15 (open s14)) (at 70 (not (open s14))) (open s15) (open s16) (at 45 (not (open s16)))
+    (open s17) (at 30 (open s18)) (at 15 (open s19)) (at 70 (not (open s19))) (open s20))
+  (:goal (and (forall (?s - site) (surveyed ?s)) (forall (?b - boat) (inside ((x ?b) (y ?b)) quay))))
+  (:metric minimize (total-time)))
