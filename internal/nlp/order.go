@@ -21,7 +21,8 @@ type ordering struct {
 }
 
 // layOutMatrix orders the variables as they were made, which suits one chain. Where that leaves
-// the band wide, as when several chains take turns, it tries a reverse Cuthill-McKee order too.
+// the band wide, as when several chains take turns, it tries a reverse Cuthill-McKee order too, and one
+// chain after another.
 func (c *calculus) layOutMatrix() {
 	c.cliques = c.cliques[:0]
 	for _, t := range c.live {
@@ -38,8 +39,18 @@ func (c *calculus) layOutMatrix() {
 	}
 	slices.SortStableFunc(made, func(a, b int32) int { return cmp.Compare(c.variables[a].after, c.variables[b].after) })
 	c.union = made
-	if size := c.adopt(made); size > wideBand*len(made) && c.adopt(c.reverseBreadthFirst(made)) >= size {
-		c.adopt(made)
+	best, least := made, c.adopt(made)
+	try := func(order []int32) {
+		if size := c.adopt(order); size < least {
+			best, least = order, size
+		}
+	}
+	if least > wideBand*len(made) {
+		try(c.reverseBreadthFirst(made))
+		if slices.ContainsFunc(c.variables, func(v variable) bool { return v.chain != 0 }) {
+			try(slices.SortedStableFunc(slices.Values(made), func(a, b int32) int { return cmp.Compare(c.variables[a].chain, c.variables[b].chain) }))
+		}
+		c.adopt(best)
 	}
 	c.matrix.layOut()
 }

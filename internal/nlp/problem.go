@@ -28,6 +28,9 @@ type Term int32
 type Problem struct {
 	// Margin is the share of its size by which each later inequality is to be met. Reset keeps it.
 	Margin float64
+	// Chain names the part of the problem that each later variable belongs to. Where few terms join the parts, the Newton
+	// matrix keeps them apart.
+	Chain int32
 
 	nodes       []node
 	links       []link  // the arguments of every node
@@ -73,7 +76,7 @@ type variable struct {
 	node      Term
 	low, high float64
 	// after places the variable in the Newton matrix: next to the variable of that number.
-	after int32
+	after, chain int32
 	// isLifted says that an equation ties it to a term of earlier variables.
 	isLifted bool
 }
@@ -91,7 +94,7 @@ type constraint struct {
 func (p *Problem) Reset() {
 	p.nodes, p.links, p.supports = p.nodes[:0], p.links[:0], p.supports[:0]
 	p.variables, p.constraints = p.variables[:0], p.constraints[:0]
-	p.minimising, p.shortfall, p.softened = false, 0, false
+	p.minimising, p.shortfall, p.softened, p.Chain = false, 0, false, 0
 }
 
 // fixedRange is the width, relative to its scale, of a variable that is taken as a constant. A
@@ -108,7 +111,7 @@ func (p *Problem) Variable(start, low, high, scale float64) Term {
 	p.supports = append(p.supports, index)
 	end := int32(len(p.supports))
 	raw := p.push(node{op: expr.Param, support: extent{end - 1, end}, size: 1})
-	p.variables = append(p.variables, variable{node: raw, low: (low - start) / scale, high: (high - start) / scale, after: index})
+	p.variables = append(p.variables, variable{node: raw, low: (low - start) / scale, high: (high - start) / scale, after: index, chain: p.Chain})
 	return p.Affine(start, scale, raw)
 }
 

@@ -46,7 +46,9 @@ type Model struct {
 	// Extent is the size of the map.
 	Extent float64
 
-	fluents   []fluent
+	fluents []fluent
+	// lanes gives, for a fluent that is one coordinate of a mover, the fluent that was added as the other.
+	lanes     map[int]int
 	isRead    []bool
 	start     State
 	events    []*task.Event
@@ -136,7 +138,7 @@ type Level struct {
 func New(ground *task.Task, settings Settings) (*Model, bool) {
 	own := *ground
 	own.Facts, own.Init = slices.Clone(ground.Facts), ground.Init.Clone()
-	m := &Model{Settings: settings, Task: &own, Setters: map[int]*task.Action{}}
+	m := &Model{Settings: settings, Task: &own, Setters: map[int]*task.Action{}, lanes: map[int]int{}}
 	m.findOpenFluents()
 	m.readActions()
 	m.readTimetable()

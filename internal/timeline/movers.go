@@ -186,7 +186,21 @@ func (m *Model) shapeIn(c *task.Condition, v *Mover) (smallest *geom.Shape) {
 	return smallest
 }
 
-func (m *Model) sitesIn(c *task.Condition) (sites []Site) {
+// boxIn returns the places nearest to a box that comparisons allow a mover, and reports whether any bounds it.
+func (m *Model) boxIn(c *task.Condition, v *Mover, far geom.Box) (box geom.Box, found bool) {
+	ranges := map[int]expr.Interval{v.X: expr.Everywhere(), v.Y: expr.Everywhere()}
+	for _, comparison := range c.Comparisons {
+		if f, values, isBound := structure.BoundIn(comparison); isBound && m.MoverOf(f) == v {
+			ranges[f], found = ranges[f].Intersect(values), true
+		}
+	}
+	x, y := ranges[v.X], ranges[v.Y]
+	box = geom.BoxOf(geom.Point{X: x.Clamp(far.Min.X), Y: y.Clamp(far.Min.Y)}, geom.Point{X: x.Clamp(far.Max.X), Y: y.Clamp(far.Max.Y)})
+	return box, found && !x.IsEmpty() && !y.IsEmpty()
+}
+
+// sitesIn returns where a condition needs its movers. One that it bounds only on some sides is kept within a box.
+func (m *Model) sitesIn(c *task.Condition, far geom.Box) (sites []Site) {
 	movers, _ := m.moversIn(c)
 	for _, v := range movers {
 		site := Site{Mover: v, Box: geom.BoxOf()}
@@ -200,6 +214,11 @@ func (m *Model) sitesIn(c *task.Condition) (sites []Site) {
 			}
 			if site.Shapes == nil && !slices.Contains(shapes, nil) {
 				site.Shapes = shapes
+			}
+		}
+		if box, found := m.boxIn(c, v, far); found && site.Shapes == nil && far.Size().X >= 0 {
+			if shape, err := geom.NewRect(box.Min, box.Max); err == nil {
+				site.Shapes = []*geom.Shape{shape}
 			}
 		}
 		for _, shape := range site.Shapes {
@@ -272,13 +291,22 @@ func (m *Model) findPlaces() {
 		}
 	}
 	for _, o := range m.Ops {
+		for _, s := range o.Snaps() {
+			needs := s.Numeric.And(o.Keeps)
+			for _, site := range m.sitesIn(&needs, geom.BoxOf()) {
+				box = box.Union(geom.BoxOf(site.Box.Centre()))
+			}
+		}
+	}
+	far := box
+	for _, o := range m.Ops {
 		o.Levels, o.Meetings = m.levelsIn(&o.Keeps), m.meetingsIn(&o.Keeps)
 		for _, s := range o.Snaps() {
 			needs := s.Numeric.And(o.Keeps)
-			s.Sites, s.Levels = m.sitesIn(&needs), m.levelsIn(&s.Numeric)
+			s.Sites, s.Levels = m.sitesIn(&needs, far.Grow(far.Size().Length()/2)), m.levelsIn(&s.Numeric)
 			s.Meetings = append(m.meetingsIn(&needs), m.jumpsIn(s.Changes)...)
 			for _, site := range s.Sites {
-				box = box.Union(geom.BoxOf(site.Box.Centre()))
+				box = box.Union(geom.BoxOf(site.Nearest(far.Centre())))
 			}
 		}
 	}
@@ -300,16 +328,9 @@ func (m *Model) findPen(o *Op, far geom.Box) {
 			limits = limits.And(r.Keeps)
 		}
 	}
-	ranges := map[int]expr.Interval{v.X: {Low: far.Min.X, High: far.Max.X}, v.Y: {Low: far.Min.Y, High: far.Max.Y}}
-	isPenned := false
-	for _, c := range limits.Comparisons {
-		if f, values, found := structure.BoundIn(c); found && m.MoverOf(f) == v {
-			ranges[f], isPenned = ranges[f].Intersect(values), true
-		}
-	}
-	x, y := ranges[v.X], ranges[v.Y]
-	pen, err := geom.NewRect(geom.Point{X: x.Low, Y: y.Low}, geom.Point{X: x.High, Y: y.High})
-	if isPenned && err == nil && x.Low < x.High && y.Low < y.High && len(v.Barriers)+len(m.Separations) > 0 {
+	box, isPenned := m.boxIn(&limits, v, far)
+	pen, err := geom.NewRect(box.Min, box.Max)
+	if isPenned && err == nil && box.Size().X > 0 && box.Size().Y > 0 && len(v.Barriers)+len(m.Separations) > 0 {
 		b := v.barrier(task.Condition{}, o)
 		b.Pen = pen
 		b.buildWalls()

@@ -15,12 +15,16 @@ const (
 	mostTried = 1 << 16
 	// The ways that keep movers apart are the best of up to mostAttempts.
 	mostAttempts = 12
+	// roughness is the share of the scale by which a rough solve may be cheaper than its plan.
+	roughness        = 0.01
+	workPerJudgement = 300
 	// noWay is the violation of a list for which no such ways were found.
 	noWay = math.MaxFloat64 / 2
 )
 
 // judge has the optimiser price a list. If that is the best so far, it also makes the plan.
 func (w *worker) judge(c candidate, cutoff float64) candidate {
+	w.meter.Charge(workPerJudgement)
 	c.list = w.pruned(c)
 	c.price, c.cost = w.estimator.Price(c.list), math.Inf(1)
 	signature := w.estimator.Signature()
@@ -41,8 +45,11 @@ func (w *worker) judge(c candidate, cutoff float64) candidate {
 		}
 	}
 	r := w.solver.Rough(w.model.Steered(d), cutoff)
-	if r.Found() && r.Cost < min(w.best.cost, w.plan.Cost) && !w.finish(r) && !w.plan.Found() {
-		r.Cost, r.Violation = math.Inf(1), notableGain
+	if r.Found() && r.Cost < min(w.best.cost, w.plan.Cost) {
+		// A rough cost that no plan comes near must not stand in the way of others.
+		if r.Cost = max(r.Cost, w.finish(r)-roughness*w.scale(c)); !r.Found() {
+			r.Violation = notableGain
+		}
 	}
 	if c.cost, c.violation, c.wants = r.Cost, r.Violation, r.Wants; r.Found() {
 		if r.Cost < w.best.cost {
@@ -79,13 +86,13 @@ func (c *candidate) adopt(d timeline.Draft) {
 	}
 }
 
-// finish makes a plan of a rough solution, and reports whether there is one.
-func (w *worker) finish(rough solve.Result) bool {
+// finish makes a plan of a rough solution, and returns its cost.
+func (w *worker) finish(rough solve.Result) float64 {
 	plan := w.solver.Exact(rough.Draft, 0)
 	if plan.Cost < w.plan.Cost {
 		w.plan, w.from, w.fresh = plan, rough, true
 	}
-	return plan.Found()
+	return plan.Cost
 }
 
 // margins are those with which a plan is solved again, if the validator finds that it misses a condition.

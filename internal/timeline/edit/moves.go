@@ -39,7 +39,8 @@ const (
 	// longestRun caps the steps of one track that move together.
 	longestRun = 3
 	// So many draws may fail to apply before an edit is given up.
-	mostDraws = 20
+	mostDraws   = 20
+	workPerEdit = 100
 )
 
 // Focus makes a list the one that Edit changes. It must stay as it is until the next call.
@@ -51,6 +52,7 @@ func (e *Editor) Focus(list []timeline.Happening) {
 // Edit returns a changed copy of the list in focus, in the given memory, and the number of the edit. The copy is nil if
 // the change cannot be made valid.
 func (e *Editor) Edit(into []timeline.Happening) (list []timeline.Happening, move int) {
+	e.meter.Charge(workPerEdit)
 	e.keepAll()
 	if move = e.draw(); move < 0 {
 		return nil, 0

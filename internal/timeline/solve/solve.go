@@ -68,6 +68,8 @@ const (
 	// Lines round walls are drawn again up to mostRounds times, for as long as that gains roundGain of the cost.
 	mostRounds = 6
 	roundGain  = 1e-3
+	// A spell that is integrated gets more steps up to mostGrowths times.
+	mostGrowths = 8
 	// A solve with such lines goes on if it is within hope of the cutoff.
 	hope = 0.03
 	// If a solve moves through a wall that had no line, it is repeated with lines for walls widening times as far.
@@ -110,10 +112,13 @@ func (s *Solver) rounds(d timeline.Draft, how fidelity, cutoff float64) Result {
 	best := Result{Cost: math.Inf(1)}
 	how.sight, how.wary = s.usualSight, map[int]float64{}
 	defer func() { s.usualSight = max(how.sight*narrowing, 1) }()
-	for round := 0; round < mostRounds && s.ctx.Err() == nil; round++ {
+	for round, growths := 0, 0; round < mostRounds && s.ctx.Err() == nil; round++ {
 		d = s.knotted(d)
 		r := s.once(d, how, cutoff+hope*math.Abs(cutoff)*float64(min(len(s.model.Ambient)+s.walls(), 1)))
 		switch {
+		case r.List != nil && s.isCapped() && growths < mostGrowths:
+			d, growths, round = r.Draft, growths+1, round-1
+			continue
 		case !r.Found() && r.List != nil && !how.again: // a fresh start from where it stalled often gets there
 			d, how.again = r.Draft, true
 			continue
@@ -125,7 +130,7 @@ func (s *Solver) rounds(d timeline.Draft, how fidelity, cutoff float64) Result {
 		case s.passesThrough():
 			how.sight = min(how.sight*widening, widestSight)
 			continue
-		case s.outrunsAmbient(r.Until):
+		case s.outrunsAmbient(r.Until) || s.missesTimetable():
 			d = r.Draft
 			continue
 		}
@@ -178,7 +183,7 @@ func (s *Solver) once(d timeline.Draft, how fidelity, cutoff float64) Result {
 		return Result{Cost: math.Inf(1)}
 	case math.IsNaN(cost + summary.Judged + shortfall):
 		return Result{Cost: math.Inf(1), Violation: math.MaxFloat64}
-	case summary.Judged > nearMiss:
+	case summary.Judged > nearMiss && !s.isCapped():
 		return Result{Cost: math.Inf(1), Violation: shortfall, Wants: s.wants()}
 	case summary.Judged > forgiveness*settings.Feasibility:
 		return Result{Draft: s.solved(d), Cost: math.Inf(1), Violation: shortfall}
@@ -208,6 +213,7 @@ func (s *Solver) outrunsAmbient(end float64) bool {
 // knotted returns a draft in order of time, with a bend at each turn of a path, and the ambient literals up to its end.
 func (s *Solver) knotted(d timeline.Draft) timeline.Draft {
 	goal := d.List[len(d.List)-1]
+	goal.Time = max(goal.Time, s.model.Separation) // so that there is some time to scale
 	list := slices.Clone(d.List[:len(d.List)-1])
 	for _, a := range s.model.Ambient {
 		at := slices.IndexFunc(list, func(h timeline.Happening) bool { return h.Snap == a })

@@ -38,7 +38,7 @@ func (t *transcript) spellWith(s *stretch, length nlp.Term, pieces []piece, cont
 		currents = append(currents, t.steadyCurrent(s, o, length, controls))
 	}
 	began, integrate := s.now, t.rungeKutta
-	steps := t.stepsFor(currents)
+	steps := t.stepsFor(currents, length)
 	if steps == 0 && slices.ContainsFunc(currents, isArc) {
 		steps, integrate = t.arcsFor(currents), t.followArcs
 	}
@@ -171,12 +171,14 @@ func (t *transcript) rungeKutta(before []nlp.Term, currents []current, h float64
 const (
 	// A spell gets a step for each roughBend, or exactBend, by which its slopes change relative to their size. The
 	// error of a step is then about a hundredth of its fifth power.
-	roughBend, exactBend = 0.7, 0.1
-	mostSteps            = 64
+	roughBend, exactBend  = 0.7, 0.1
+	leastSteps, mostSteps = 2, 64
+	// A solve may make the steps mostStrain times as long as that. If it does, it is repeated with more.
+	mostStrain = 2.5
 )
 
 // stepsFor returns the number of Runge-Kutta steps for a spell, which is 0 if no rate but an arc's reads what flows.
-func (t *transcript) stepsFor(currents []current) int {
+func (t *transcript) stepsFor(currents []current, length nlp.Term) int {
 	flows := func(e *expr.Expr) bool {
 		return e.Op == expr.Fluent && slices.ContainsFunc(currents, func(c current) bool {
 			return slices.ContainsFunc(c.updates, func(u task.Update) bool { return u.Fluent == e.Index })
@@ -208,10 +210,21 @@ func (t *transcript) stepsFor(currents []current) int {
 	if t.exact {
 		each = exactBend
 	}
-	if !(size > 0) {
-		return 1
+	if !(size > 0 && bend > 0) {
+		return leastSteps
 	}
-	return int(min(1+bend/size/each, mostSteps))
+	steps := min(leastSteps+math.Floor(bend/size/each), mostSteps)
+	if longest := t.Value(length) * steps * each * mostStrain * size / bend; steps < mostSteps && !t.IsConstant(length) {
+		t.caps = append(t.caps, t.Affine(1, -1/longest, length))
+		t.AtLeastZero(t.caps[len(t.caps)-1])
+	}
+	return int(steps)
+}
+
+// isCapped reports whether a spell has become as long as its steps allow.
+func (t *transcript) isCapped() bool {
+	const tight = 0.05
+	return slices.ContainsFunc(t.caps, func(room nlp.Term) bool { return t.Value(room) < tight })
 }
 
 // keepThrough states the rules, the invariants, the barriers and the separations over a steady change from an earlier state.

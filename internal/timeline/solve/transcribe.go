@@ -36,9 +36,12 @@ type transcript struct {
 	pieces    []piece
 	waypoints [][]waypoint
 	passes    []pass
+	crossings []crossing
 	// timetables holds the path of each mover that keeps one.
 	timetables []timeline.Path
 	demands    []demand
+	// caps hold the share of the length that its steps allow which each integrated spell has left.
+	caps []nlp.Term
 	// decided counts the happenings so far, but for bends and ambient literals.
 	decided int
 	// lines counts those that part a move from a wall or another mover.
@@ -82,7 +85,7 @@ func (t *transcript) transcribe(d timeline.Draft, how fidelity) bool {
 	t.pieces, t.passes, t.sides = t.pieces[:0], t.passes[:0], map[*expr.Expr]float64{}
 	t.unknowns, t.waypoints = make([][]nlp.Term, len(t.Ops)), make([][]waypoint, len(t.Movers))
 	t.quiet = slices.Repeat([]int{timeline.Origin}, len(t.Tracks))
-	t.demands, t.decided = t.demands[:0], 0
+	t.demands, t.decided, t.caps, t.crossings = t.demands[:0], 0, t.caps[:0], t.crossings[:0]
 	t.measure()
 	t.timetables = make([]timeline.Path, len(t.Movers))
 	for _, v := range t.Movers {
@@ -94,6 +97,9 @@ func (t *transcript) transcribe(d timeline.Draft, how fidelity) bool {
 	for i := range d.List {
 		h := &d.List[i]
 		t.Reach(h.Snap)
+		if t.Chain = int32(len(t.Tracks)); len(t.Groups) == 1 {
+			t.Chain = chainOf(t.Groups[0])
+		}
 		t.times = append(t.times, t.timeOf(i))
 		for _, l := range t.Links {
 			isFollowed[l.From] = isFollowed[l.From] || h.Op == nil || !h.Op.IsTimed
@@ -108,6 +114,7 @@ func (t *transcript) transcribe(d timeline.Draft, how fidelity) bool {
 			}
 		}
 		for _, group := range t.Groups {
+			t.Chain = chainOf(group)
 			t.stretch(group, i)
 		}
 		if !t.happen(i) {
@@ -119,6 +126,10 @@ func (t *transcript) transcribe(d timeline.Draft, how fidelity) bool {
 	}
 	t.setObjective()
 	return true
+}
+
+func chainOf(group []*timeline.Track) int32 {
+	return int32(slices.MinFunc(group, func(a, b *timeline.Track) int { return a.ID - b.ID }).ID)
 }
 
 // A large change is one of so many parts of the map, or of twice as many parts of the plan's time.

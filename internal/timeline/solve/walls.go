@@ -142,6 +142,9 @@ func (t *transcript) keepApart(s *timeline.Separation, hull []moment, loose bool
 		ends = append(ends, minus(as[k], bs[k]))
 	}
 	t.passes = append(t.passes, pass{from: ends[0], to: ends[last], other: s})
+	if s.B.KeepsTimetable {
+		t.crossings = append(t.crossings, crossing{s, as[0], as[last], hull[0].time, hull[last].time})
+	}
 	way := geom.Segment{A: t.valueOf(ends[0]), B: t.valueOf(ends[last])}
 	if loose && as[0] != as[last] && bs[0] != bs[last] {
 		ends = append(ends, minus(as[0], bs[last]), minus(as[last], bs[0]))
@@ -149,10 +152,11 @@ func (t *transcript) keepApart(s *timeline.Separation, hull []moment, loose bool
 	from, to := t.Value(hull[0].time), t.Value(hull[last].time)
 	for _, w := range t.timetables[s.B.ID] {
 		if share := (w.Time - from) / (to - from); share > nudge && share < 1-nudge { // its way bends within the spell
-			weights := []float64{1 - share, share}
-			ends, loose = append(ends, place{
-				t.Linear(-w.At.X, weights, []nlp.Term{as[0].x, as[last].x}), t.Linear(-w.At.Y, weights, []nlp.Term{as[0].y, as[last].y}),
-			}), true
+			done := t.Apply(expr.Div, t.Affine(w.Time, -1, hull[0].time), t.Sub(hull[last].time, hull[0].time))
+			between := func(a, b nlp.Term, less float64) nlp.Term {
+				return t.Linear(-less, []float64{1, 1}, []nlp.Term{a, t.Apply(expr.Mul, done, t.Sub(b, a))})
+			}
+			ends, loose = append(ends, place{between(as[0].x, as[last].x, w.At.X), between(as[0].y, as[last].y, w.At.Y)}), true
 		}
 	}
 	for _, piece := range s.Pieces {
@@ -223,20 +227,10 @@ func support(p geom.Piece, direction geom.Point) (best int) {
 // passesThrough reports whether the solution meets a wall, as it can one that was too far away to get a line. It makes
 // those passes see further when the same draft is transcribed again.
 func (t *transcript) passesThrough() (found bool) {
-	slack := 0.0
-	if !t.exact {
-		slack = roughFeasibility * forgiveness * t.length
-	}
 	for i, p := range t.passes {
 		hits := false
 		a, b := t.valueOf(p.from), t.valueOf(p.to)
-		meets := func(wall geom.Piece) bool {
-			if !geom.BoxOf(a, b).Meets(wall.Box()) {
-				return false
-			}
-			_, gap := geom.Piece{Corners: []geom.Point{a, b}}.Separation(wall)
-			return gap < -slack
-		}
+		meets := func(wall geom.Piece) bool { return t.meets(a, b, wall) }
 		for _, barrier := range p.barriers {
 			barrier.Index.AlongSegment(a, b, 0, func(i int) bool {
 				hits = hits || meets(barrier.Walls[i])
@@ -248,4 +242,40 @@ func (t *transcript) passesThrough() (found bool) {
 		}
 	}
 	return found
+}
+
+// crossing is a move, between two times, past a mover that keeps a timetable.
+type crossing struct {
+	*timeline.Separation
+	from, to      place
+	begins, stops nlp.Term
+}
+
+// missesTimetable reports whether the solution meets such a mover, as it can once its times have moved past a bend of
+// the timetable.
+func (t *transcript) missesTimetable() bool {
+	return slices.ContainsFunc(t.crossings, func(c crossing) bool {
+		path, begins, stops := t.timetables[c.B.ID], t.Value(c.begins), t.Value(c.stops)
+		last := t.valueOf(c.from).Sub(path.At(begins))
+		for _, w := range append(slices.Clip(path), timeline.Waypoint{Time: stops}) {
+			if w.Time <= begins || w.Time > stops {
+				continue
+			}
+			next := t.valueOf(c.from).Lerp(t.valueOf(c.to), (w.Time-begins)/(stops-begins)).Sub(path.At(w.Time))
+			if slices.ContainsFunc(c.Pieces, func(wall geom.Piece) bool { return t.meets(last, next, wall) }) {
+				return true
+			}
+			last = next
+		}
+		return false
+	})
+}
+
+// meets reports whether a move enters a wall by more than the solve's accuracy explains.
+func (t *transcript) meets(a, b geom.Point, wall geom.Piece) bool {
+	if !geom.BoxOf(a, b).Meets(wall.Box()) {
+		return false
+	}
+	_, gap := geom.Piece{Corners: []geom.Point{a, b}}.Separation(wall)
+	return gap < 0 && (t.exact || gap < -roughFeasibility*forgiveness*t.length)
 }
