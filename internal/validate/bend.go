@@ -1,6 +1,10 @@
 package validate
 
-import "math"
+import (
+	"math"
+
+	"github.com/mxplan/mxplan/internal/pddl"
+)
 
 // bend is how a fluent departs from the straight line between its values at the moments 0 and 1: at the moment m, by
 // m(1-m)(b[0] + m(b[1] + (1-m)b[2])).
@@ -38,6 +42,35 @@ func (p path) enclose(span interval) enclosure {
 		e.value = e.value.hull(interval{e.middle - reach, e.middle + reach})
 	}
 	return e
+}
+
+// summedPath returns the path of a fluent, of a number that stays still, or of a sum or difference of those. Bounds on
+// the terms one by one would miss that two bodies under one acceleration keep their distance.
+func (s *scope) summedPath(n *pddl.Number) (sum path, ok bool) {
+	if n.Kind == pddl.Fluent || s.motionOf(n) == still {
+		if sum.from, sum.to = s.course(n); n.Kind == pddl.Fluent {
+			sum.bend = s.bends[string(s.key(n.Atom))]
+		}
+		return sum, math.Abs(sum.to-sum.from) <= math.MaxFloat64
+	}
+	if n.Kind == pddl.Call {
+		return sum, false
+	}
+	for i, arg := range n.Args {
+		term, ok := s.summedPath(arg)
+		if !ok {
+			return sum, false
+		}
+		sign := 1.0
+		if n.Kind == pddl.Minus && i == len(n.Args)-1 {
+			sign = -1
+		}
+		sum.from, sum.to = sum.from+sign*term.from, sum.to+sign*term.to
+		for k := range sum.bend {
+			sum.bend[k] += sign * term.bend[k]
+		}
+	}
+	return sum, true
 }
 
 // pathOf returns the path of a fluent that the latest effects moved.

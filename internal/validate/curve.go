@@ -41,8 +41,12 @@ func (s *scope) bisect(leaf *pddl.Formula, judge func(span interval, final bool)
 // whenCurveAtMost returns the moments at which sign times a comparison's gap is defined and at most the limit.
 func (s *scope) whenCurveAtMost(comparison *pddl.Formula, sign, limit float64) moments {
 	gap := &pddl.Number{Kind: pddl.Minus, Args: comparison.Numbers}
+	enclose := func(span interval) enclosure { return s.enclose(gap, span) }
+	if summed, ok := s.summedPath(gap); ok {
+		enclose = summed.enclose
+	}
 	return s.bisect(comparison, func(span interval, final bool) (moments, bool) {
-		e := s.enclose(gap, span)
+		e := enclose(span)
 		value := e.value.times(only(sign))
 		switch {
 		case e.defined == nowhere || value.low > limit:

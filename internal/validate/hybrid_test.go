@@ -49,6 +49,10 @@ var hybridReplays = []replayCase{
 		problem: costOf("(z)")}, map[string]string{"; End: 3": "cost 1", "; End: 30": "cost 4.00000"}},
 	{"a process stops at an event's limit", world{domain: `(:process fill :precondition (< (x) 3) :effect (increase (x) (* #t 0.7)))
 		(:event full :precondition (>= (x) 3) :effect (p))`, goal: "(p)"}, map[string]string{"; End: 5": "cost 5.", "; End: 4": "the goal is not met"}},
+	{"two bodies under one acceleration", world{domain: flowing("(increase (x) (* #t (b))) (increase (y) (* #t (b))) (increase (b) #t)"),
+		problem: "(:constraints (always (and (<= (- (x) (x)) 0) (<= (x) (y)))))"}, map[string]string{
+		"; End: 3000": "cost 3000.", "; End: 3000\n2000: (move 0.001 0)": "at 2000: a constraint is broken",
+	}},
 	{"a drained tank", world{domain: `(:process drain :precondition (> (a) 0) :effect (decrease (a) (* #t (sqrt (a)))))`, goal: "(<= (a) 0)"},
 		map[string]string{"; End: 2.5": "cost 2.5.", "; End: 1.99": "the goal is not met"}},
 	{"a rate that becomes undefined", world{domain: flowing("(decrease (a) #t) (increase (x) (* #t (sqrt (a))))")}, map[string]string{
