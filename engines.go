@@ -7,6 +7,7 @@ import (
 
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/engine/concurrent"
+	"github.com/mxplan/mxplan/internal/engine/hybrid"
 	"github.com/mxplan/mxplan/internal/engine/mixed"
 	"github.com/mxplan/mxplan/internal/engine/temporal"
 	"github.com/mxplan/mxplan/internal/task"
@@ -43,9 +44,15 @@ func planByKind(ctx context.Context, t *task.Task, options engine.Options) engin
 	switch {
 	case (overlaps || t.NeedsTimeline) && temporal.IsDiscrete(t):
 		return temporal.Plan(ctx, t, options, mixed.Plan)
+	case (overlaps || t.NeedsTimeline) && hybrid.Takes(t):
+		return hybrid.Plan(ctx, t, options, planConcurrent)
 	case overlaps || t.NeedsTimeline:
-		return concurrent.Plan(ctx, t, options, temporal.Lifted(mixed.Plan))
+		return planConcurrent(ctx, t, options)
 	default:
 		return mixed.Plan(ctx, t, options)
 	}
+}
+
+func planConcurrent(ctx context.Context, t *task.Task, options engine.Options) engine.Outcome {
+	return concurrent.Plan(ctx, t, options, temporal.Lifted(mixed.Plan))
 }

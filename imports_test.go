@@ -19,7 +19,7 @@ var floors = [][]string{
 	{"bench", "mission"},
 	{".", "examples", "bench/chart", "bench/grid", "bench/instance"},
 	{"report", "lint", "mapfile"},
-	{"engine/mixed", "engine/temporal", "engine/concurrent"},
+	{"engine/mixed", "engine/temporal", "engine/concurrent", "engine/hybrid"},
 	{"engine/forward", "engine/published"},
 	{"engine"},
 	{"fleet", "pose", "manoeuvre", "timeline/edit", "timeline/estimate", "timeline/solve", "timeline/apart"},
@@ -29,13 +29,13 @@ var floors = [][]string{
 	{"catalog"},
 	{"skeleton", "timeline"},
 	{"motion"},
-	{"hints", "rewrite"},
+	{"hints", "rewrite", "automaton"},
 	{"proof", "heuristic"},
 	{"structure", "schedule"},
 	{"task", "validate"},
 	{"pddl", "plan"},
 	{"source"},
-	{"nlp", "route", "tour", "vrp", "dubins", "lattice", "geo"},
+	{"nlp", "ode", "lp", "route", "tour", "vrp", "dubins", "lattice", "geo"},
 	{"expr"},
 	{"geom", "work"},
 }
@@ -104,7 +104,7 @@ func TestImportsPointDown(t *testing.T) {
 func TestSomePackagesImportLittle(t *testing.T) {
 	all := imports(t)
 	for name, banned := range map[string][]string{
-		"validate": {"task", "nlp", "route"},
+		"validate": {"task", "nlp", "ode", "route"},
 		"pddl":     {"geo", "outside os", "outside io/fs"},
 	} {
 		for _, other := range banned {
@@ -113,7 +113,7 @@ func TestSomePackagesImportLittle(t *testing.T) {
 			}
 		}
 	}
-	for _, guess := range []string{"hints", "rewrite", "motion", "catalog"} {
+	for _, guess := range []string{"hints", "rewrite", "motion", "catalog", "automaton"} {
 		if floorOf(guess) >= floorOf("proof") || floorOf(guess) >= floorOf("heuristic") {
 			t.Errorf("a proof could import %s", guess)
 		}

@@ -1,0 +1,49 @@
+package automaton
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/task"
+)
+
+// Steps writes out a plan that ends with Finish.
+func (m *Model) Steps(plan []Happening) (steps []task.Step) {
+	open := map[int]int{} // the step of each start
+	var now, last float64
+	for _, h := range plan {
+		now += h.Wait
+		op := &m.Operators[h.Operator]
+		d := op.Definition
+		switch {
+		case d == nil:
+			continue
+		case op.IsEnd:
+			step := &steps[open[op.Partner]]
+			step.Params[len(d.Params)-1] = d.Params[len(d.Params)-1].Clamp(rounded(now - step.Start))
+		default:
+			params := make([]float64, len(d.Params))
+			copy(params, h.Params)
+			open[h.Operator] = len(steps)
+			action := &task.Action{Schema: d.Schema, Objects: d.Objects, Definition: d}
+			steps = append(steps, task.Step{Action: action, Params: params, Scheduled: true, Start: now})
+		}
+		last = now
+	}
+	for i := range steps {
+		steps[i].Start = rounded(steps[i].Start)
+	}
+	if rounded(now) > rounded(last) {
+		if len(steps) == 0 {
+			steps = append(steps, task.Step{})
+		}
+		steps[len(steps)-1].PlanEnd = rounded(now)
+	}
+	return slices.Clip(steps)
+}
+
+// rounded keeps enough decimals for an equality to hold at rates of some thousands.
+func rounded(time float64) float64 {
+	const scale = 1e10
+	return math.Round(time*scale) / scale
+}
