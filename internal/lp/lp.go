@@ -23,7 +23,9 @@ type Problem struct {
 }
 
 // Reset starts a problem with no rows, and takes over the two lists.
-func (p *Problem) Reset(costs, limits []float64) { p.costs, p.limits, p.table = costs, limits, p.table[:0] }
+func (p *Problem) Reset(costs, limits []float64) {
+	p.costs, p.limits, p.table = costs, limits, p.table[:0]
+}
 
 // Require adds the row constant + weights·x >= 0.
 func (p *Problem) Require(weights []float64, constant float64) {
