@@ -18,6 +18,8 @@ type Happening struct {
 	Meets, IsPinned bool
 	Along           float64
 	Offset, Place   geom.Point
+	// Release is the earliest that it is to happen, as a step waits for a cheaper tariff.
+	Release float64
 	// On the start of a step of free duration, Linger is the least that it is to last, and Span what it last did.
 	Linger, Span float64
 }

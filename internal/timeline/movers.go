@@ -15,9 +15,9 @@ type Mover struct {
 	ID    int
 	X, Y  int
 	Track *Track
-	// Ops steer it. With none, it follows processes alone.
-	Ops      []*Op
-	Barriers []*Barrier
+	// Ops steer it through time, and Hops put it where they choose in no time. With neither, it follows processes alone.
+	Ops, Hops []*Op
+	Barriers  []*Barrier
 	// KeepsTimetable says that no step has any bearing on where it is.
 	KeepsTimetable bool
 	// Solid holds while the mover has to keep its distance from others.
@@ -109,6 +109,13 @@ func (m *Model) findMovers() {
 			if v := m.MoverOf(f); v != nil && o.Gait == nil {
 				if o.Gait = m.gaitOf(o, v, known); o.Gait != nil {
 					v.Ops = append(v.Ops, o)
+				}
+			}
+		}
+		for _, e := range o.Start.Changes {
+			for _, u := range e.Updates {
+				if v := m.MoverOf(u.Fluent); v != nil && o.End == nil && u.Amount.Has(expr.Param) && !slices.Contains(v.Hops, o) {
+					v.Hops = append(v.Hops, o)
 				}
 			}
 		}

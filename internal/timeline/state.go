@@ -133,7 +133,7 @@ func (m *Model) Apply(s *State, snap *Snap) bool {
 func (m *Model) unpin(s *State, tracks []*Track) {
 	for _, track := range tracks {
 		for _, v := range track.Movers {
-			if s.pins[v.ID] != nil && (len(v.Ops) == 0 || s.Steering(v) != nil) {
+			if s.pins[v.ID] != nil && (len(v.Ops)+len(v.Hops) == 0 || s.Steering(v) != nil) {
 				s.pins[v.ID] = nil
 			}
 		}

@@ -57,7 +57,7 @@ func (m *Model) NewWalker() *Walker {
 
 // Reset goes back to the initial state.
 func (w *Walker) Reset(apart, ambient bool) {
-	w.State.CopyFrom(&w.start)
+	w.CopyFrom(&w.start)
 	w.apart, w.ambient, w.index = apart, ambient, 0
 	for _, atom := range w.touched {
 		h := &w.atoms[atom]

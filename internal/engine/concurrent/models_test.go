@@ -204,3 +204,52 @@ func TestAGoalOutOfReachEndsTheSearch(t *testing.T) {
 		t.Errorf("a robot that is to stay busy gives %v and %q", got.steps, got.Reasons)
 	}
 }
+
+// The photograph needs light, which a flare gives only while it burns, and a lamp only from far away.
+func TestMovesThatTakeNoTimeOverlapAStep(t *testing.T) {
+	expectCost(t, tasktest.Model(t, `(:constants near far) (:predicates (lit) (done)) (:functions (x) (y))
+	(:action hop :parameters (?u ?v - number) :effect (and (increase (x) ?u) (increase (y) ?v)))
+	(:durative-action flare :duration (= ?duration 5) :effect (and (at start (lit)) (at end (not (lit)))))
+	(:action lamp :precondition (inside ((x) (y)) far) :effect (lit))
+	(:action photograph :precondition (and (lit) (inside ((x) (y)) near)) :effect (done))`,
+		`(:regions (near (circle 10 0 1)) (far (circle 50 0 1))) (:init (= (x) 0) (= (y) 0)) (:goal (done))`), usualOptions(), 9)
+}
+
+// A boat heads north at a fixed speed, with a turning radius of 10. Its site lies half a circle away.
+func TestABoatTurnsAsTightlyAsItMay(t *testing.T) {
+	for name, velocity := range map[string]string{
+		"radians": `(increase (x ?b) (* #t -2 (sin (z ?b)))) (increase (y ?b) (* #t 2 (cos (z ?b)))) (increase (z ?b) (* #t 0.2 ?helm))`,
+		"bearing": `(increase (x ?b) (* #t 2 (sin (/ (z ?b) 57.29578)))) (increase (y ?b) (* #t 2 (cos (/ (z ?b) 57.29578))))
+			(increase (z ?b) (* #t 11.459156 ?helm))`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			expectCost(t, tasktest.Model(t, bots+move("?helm", anyDuration, `(at start (<= (abs ?helm) 1))`, velocity),
+				`(:objects a - bot west - site) (:regions (west (circle -20 0 0.01)))
+				(:init (free a) (open west) (= (x a) 0) (= (y a) 0) (= (z a) 0)) (:goal (served west)) (:metric minimize (total-time))`),
+				usualOptions(), 5*math.Pi+5)
+		})
+	}
+}
+
+// Two cranes on one rail cannot pass, so the one in the way must make room.
+func TestCranesMakeRoomForEachOther(t *testing.T) {
+	expectCost(t, tasktest.Model(t, `(:types crane) (:predicates (free ?c - crane) (lifted) (strong ?c - crane)) (:functions (at ?c - crane))
+	(:durative-action travel :parameters (?c - crane ?v - number) :duration (>= ?duration 0)
+	  :condition (and (at start (free ?c)) (at start (<= (abs ?v) 1)))
+	  :effect (and (at start (not (free ?c))) (at end (free ?c)) (increase (at ?c) (* #t ?v))))
+	(:durative-action lift :parameters (?c - crane) :duration (= ?duration 4)
+	  :condition (at start (and (free ?c) (strong ?c) (<= (abs (- (at ?c) 30)) 0.5)))
+	  :effect (and (at start (not (free ?c))) (at end (free ?c)) (at end (lifted))))`,
+		`(:objects a b - crane) (:init (free a) (free b) (strong a) (= (at a) 0) (= (at b) 10)) (:goal (and (lifted) (<= (at b) 10)))
+		(:constraints (always (>= (abs (- (at a) (at b))) 5))) (:metric minimize (total-time))`), usualOptions(), 29.5+4+24.5)
+}
+
+func TestRoutesKeepTheClearance(t *testing.T) {
+	options := usualOptions()
+	options.Clearance = 1
+	domain := `(:constants rock - site) (:constraints (forall (?b - bot) (always (not (inside ((x ?b) (y ?b)) rock)))))` +
+		bots + move("?u ?v", anyDuration, topSpeed, velocity)
+	problem := strings.NewReplacer("(:regions", "(:regions (rock (circle 10.5 0 4))", "(at 30 (open east))", "(open east)").Replace(twoSites)
+	round := 2*math.Sqrt(10.5*10.5-25) + 10*math.Asin(5/10.5) - 1
+	expectCost(t, tasktest.Model(t, domain, problem), options, round/2+5)
+}

@@ -286,7 +286,8 @@ func (e *Editor) prepare(s *timeline.Snap) bool {
 
 // free lets a mover move: by a driver, or by a step.
 func (e *Editor) free(v *timeline.Mover) bool {
-	o := v.Ops[e.random.IntN(len(v.Ops))]
+	ways := slices.Concat(v.Ops, v.Hops)
+	o := ways[e.random.IntN(len(ways))]
 	if o.IsDriver && e.attempt(o.Start, func() bool { return e.meet(&o.Start.Needs) && e.state.Steering(v) != nil }) {
 		return true
 	}

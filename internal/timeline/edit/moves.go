@@ -23,6 +23,7 @@ var moves = []struct {
 	{"delete", 2, (*Editor).delete},
 	{"slide", 3, (*Editor).slide},
 	{"nudge", 5, (*Editor).nudge},
+	{"postpone", 2, (*Editor).postpone},
 }
 
 // MoveNames lists the edits, by the numbers that Edit returns.
@@ -174,7 +175,7 @@ func (e *Editor) add(o *timeline.Op, old, before int) {
 		if old >= 0 && e.random.IntN(2) == 0 {
 			h = e.focus[[...]int{old, e.causes.endOf[old]}[i]]
 		}
-		if h.Snap = s; s != nil {
+		if h.Snap, h.Release = s, 0; s != nil {
 			e.added = append(e.added, addition{h, before})
 		}
 	}
@@ -399,5 +400,23 @@ func (e *Editor) nudge() bool {
 	default:
 		w.Linger = w.Span * math.Exp(2*size*e.random.NormFloat64())
 	}
+	return true
+}
+
+// postpone has a step wait for a timed literal that changes a rate, or stop waiting.
+func (e *Editor) postpone() bool {
+	step, found := e.anyStep()
+	if !found || len(e.model.Ambient) == 0 {
+		return false
+	}
+	w, literal := &e.kept[step], e.model.Ambient[e.random.IntN(len(e.model.Ambient))].Op
+	if w.Release > 0 {
+		w.Release = 0
+		return true
+	}
+	if literal.Time < w.Time || !slices.ContainsFunc(literal.Start.Tracks, func(t *timeline.Track) bool { return slices.Contains(w.Tracks, t) }) {
+		return false
+	}
+	w.Release = literal.Time + e.model.Separation
 	return true
 }

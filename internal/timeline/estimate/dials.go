@@ -2,7 +2,6 @@ package estimate
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/expr"
@@ -23,8 +22,9 @@ type dial struct {
 	band      expr.Interval
 	isKnotted bool
 	// at is where it is if it never turns before it has to, which makes its way shortest.
-	at    float64
-	turns map[[2]float64]turn
+	at      float64
+	turns   map[[2]float64]turn
+	tariffs []tariff
 }
 
 type mark struct {
@@ -53,6 +53,7 @@ func (e *Estimator) findDials() {
 			}
 			if e.model.MoverOf(f) == nil && !d.limits.IsEmpty() && !e.isResupplied(f) {
 				d.limits = d.limits.Hull(expr.Exactly(e.model.Start().Values[f]))
+				e.findTariffs(d)
 				e.dials, byFluent[f] = append(e.dials, d), d
 			}
 		}
@@ -77,7 +78,7 @@ func (e *Estimator) isResupplied(f int) bool {
 }
 
 func (e *Estimator) beginDials() {
-	e.fees = 0
+	e.bills = e.bills[:0]
 	for _, d := range e.dials {
 		d.at = e.model.Start().Values[d.fluent]
 		d.marks = append(d.marks[:0], mark{expr.Exactly(d.at), timeline.Origin})
@@ -140,14 +141,23 @@ func (e *Estimator) push(t *tie, side int) bool {
 	return narrowed
 }
 
-// mostMarks caps those that a dial keeps.
-const mostMarks = 6
+const (
+	// mostMarks caps those that a dial keeps.
+	mostMarks = 6
+	// restingShare is that of its upkeep which a dial costs while nothing holds it.
+	restingShare = 0.4
+)
 
 // markBand gives a dial the time to get to its band from each that it had to be in before. On a line that is enough.
 func (e *Estimator) markBand(d *dial, i int) {
-	if to := d.band.Clamp(d.at); to != d.at {
-		e.fees, d.at = e.fees+e.turning(d, d.at, to).cost, to
+	to, share := d.band.Clamp(d.at), 1.0
+	if e.bounds(d.track, d.fluent) == expr.Everywhere() { // it drifts, and part of that has to be made good
+		share = restingShare
 	}
+	if to != d.at || len(d.track.Processes) > 0 {
+		e.bills = append(e.bills, bill{d, e.walker.Last[d.track.ID], i, e.turning(d, d.at, to), share})
+	}
+	d.at = to
 	for _, m := range d.marks {
 		if d.band.Low > m.High {
 			e.edges = append(e.edges, edge{m.happening, e.turning(d, m.High, d.band.Low).time})
@@ -166,71 +176,4 @@ func (e *Estimator) markBand(d *dial, i int) {
 		d.marks = d.marks[:0]
 	}
 	d.marks = append(d.marks, mark{d.band, i})
-}
-
-// dialBends returns one for the middle of each long wait of a dial that has to be turned, so that it can rest first.
-func (e *Estimator) dialBends() (bends []timeline.Happening) {
-	const roomy = 10 // in separations
-	for _, d := range e.dials {
-		last := 0.0
-		for _, h := range e.list {
-			if slices.Contains(h.Tracks, d.track) && len(d.track.Processes) > 0 {
-				if h.Time-last > roomy*e.model.Separation && !h.IsEnd() {
-					bends = append(bends, timeline.Happening{Snap: d.track.Bend, Time: (last + h.Time) / 2})
-				}
-				last = h.Time
-			}
-		}
-	}
-	return bends
-}
-
-// turn is what it takes to get a dial from one value to another.
-type turn struct{ time, cost float64 }
-
-// turning returns about the least time of a turn and its cost, by the midpoint rule.
-func (e *Estimator) turning(d *dial, from, to float64) turn {
-	const parts, mostTurns = 8, 1 << 16
-	t, known := d.turns[[2]float64{from, to}]
-	if known {
-		return t
-	}
-	start := e.model.Start().Values
-	values, sign := slices.Clone(start), math.Copysign(1, to-from)
-	for k := range parts {
-		values[d.fluent] = from + (to-from)*(float64(k)+0.5)/parts
-		drift, push := 0.0, 0.0
-		for _, o := range d.track.Processes {
-			drift += sign * o.Amount(d.fluent).Eval(values, o.Typical(1, nil))
-		}
-		var best *timeline.Op
-		for _, o := range d.track.Drivers {
-			amount := o.Amount(d.fluent)
-			if rate := sign * amount.Eval(values, o.Utmost(amount, sign, values)); rate > push {
-				best, push = o, rate
-			}
-		}
-		if drift+push <= 0 { // it takes a step that the estimate knows nothing of
-			continue
-		}
-		time := math.Abs(to-from) / parts / (drift + push)
-		if t.time += time; best == nil {
-			continue
-		}
-		unknowns := best.Utmost(best.Amount(d.fluent), sign, values)
-		for _, f := range e.model.Task.Written(best.Flow) {
-			if e.model.IsTally(f) {
-				values[f] += time * best.Amount(f).Eval(values, unknowns)
-			}
-		}
-	}
-	values[d.fluent] = start[d.fluent]
-	if t.cost = e.model.Task.Cost.Eval(values, nil) - e.model.Task.Cost.Eval(start, nil); math.IsNaN(t.cost) {
-		t.cost = 0
-	}
-	if len(d.turns) >= mostTurns {
-		clear(d.turns)
-	}
-	d.turns[[2]float64{from, to}] = t
-	return t
 }

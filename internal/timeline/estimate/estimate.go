@@ -40,8 +40,7 @@ type Estimator struct {
 	// lasts holds by happening the durations that a step which starts there may have.
 	lasts []expr.Interval
 	miss  float64
-	// fees is the cost of turning the dials.
-	fees float64
+	bills []bill
 
 	tours []tour
 	nodes []node
@@ -136,7 +135,7 @@ func (e *Estimator) Price(list []timeline.Happening) Price {
 	if clock := e.model.Task.Clock; clock != nil {
 		e.values[clock.Index] = p.Makespan
 	}
-	if p.Cost = e.model.Task.Cost.Eval(e.values, nil) + e.fees; math.IsNaN(p.Cost) {
+	if p.Cost = e.model.Task.Cost.Eval(e.values, nil) + e.fees(); math.IsNaN(p.Cost) {
 		p.Cost = p.Makespan
 	}
 	e.meter.Charge(workPerHappening * len(list))
@@ -175,7 +174,7 @@ func (e *Estimator) Signature() (signature uint64) {
 			}
 		}
 		const goldenRatio = 0x9e3779b97f4a7c15 // 2⁶⁴/φ, the multiplier of Fibonacci hashing
-		hashes[i] = (hashes[i] ^ hashes[i]>>29 + uint64(h.Op.ID) + 1) * goldenRatio
+		hashes[i] = (hashes[i] ^ hashes[i]>>29 + uint64(h.Op.ID) + math.Float64bits(h.Release) + 1) * goldenRatio
 		signature += hashes[i]
 	}
 	return signature
@@ -199,7 +198,7 @@ func (e *Estimator) walk(list []timeline.Happening) {
 	for i := range list {
 		h := &list[i]
 		w.Reach(h.Snap)
-		at := event{deadline: w.Deadline, due: w.Due}
+		at := event{release: h.Release, deadline: w.Deadline, due: w.Due}
 		for _, l := range w.Links {
 			e.edges = append(e.edges, edge{l.From, l.Gap})
 		}

@@ -401,7 +401,7 @@ func (e *Estimator) findBlindness() bool {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(e.model.Movers, func(v *timeline.Mover) bool { return len(v.Hops) > 0 })
 }
 
 // Want returns what the last list most needs: a supply of the stock that is furthest out of bounds, or else the next

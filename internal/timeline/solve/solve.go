@@ -113,7 +113,7 @@ func (s *Solver) rounds(d timeline.Draft, how fidelity, cutoff float64) Result {
 	how.sight, how.wary = s.usualSight, map[int]float64{}
 	defer func() { s.usualSight = max(how.sight*narrowing, 1) }()
 	for round, growths := 0, 0; round < mostRounds && s.ctx.Err() == nil; round++ {
-		d = s.knotted(d)
+		d = s.knotted(d, best.Found() && !how.exact)
 		r := s.once(d, how, cutoff+hope*math.Abs(cutoff)*float64(min(len(s.model.Ambient)+s.walls(), 1)))
 		switch {
 		case r.List != nil && s.isCapped() && growths < mostGrowths:
@@ -211,7 +211,8 @@ func (s *Solver) outrunsAmbient(end float64) bool {
 }
 
 // knotted returns a draft in order of time, with a bend at each turn of a path, and the ambient literals up to its end.
-func (s *Solver) knotted(d timeline.Draft) timeline.Draft {
+// If it crosses, the happenings that have come up against such a literal are put on its other side, where they may gain.
+func (s *Solver) knotted(d timeline.Draft, crosses bool) timeline.Draft {
 	goal := d.List[len(d.List)-1]
 	goal.Time = max(goal.Time, s.model.Separation) // so that there is some time to scale
 	list := slices.Clone(d.List[:len(d.List)-1])
@@ -219,6 +220,9 @@ func (s *Solver) knotted(d timeline.Draft) timeline.Draft {
 		at := slices.IndexFunc(list, func(h timeline.Happening) bool { return h.Snap == a })
 		if at >= 0 && a.Op.Time < goal.Time-s.model.Separation {
 			list[at].Time = a.Op.Time
+			if crosses {
+				list[at].Time += s.crossing(list, at)
+			}
 		} else if at >= 0 { // the plan may gain by ending sooner
 			list = slices.Delete(list, at, at+1)
 		} else if a.Op.Time < goal.Time {
@@ -235,8 +239,24 @@ func (s *Solver) knotted(d timeline.Draft) timeline.Draft {
 		}
 	}
 	timeline.SortByTime(list)
+	for i := range list {
+		if h := &list[i]; h.Op != nil && h.Op.IsAmbient {
+			h.Time = h.Op.Time
+		}
+	}
 	d.List = append(list, goal)
 	return d
+}
+
+// crossing returns by how much to shift a literal of a list to get it past the steps that are pressed against it.
+func (s *Solver) crossing(list []timeline.Happening, at int) float64 {
+	const reach = 5 // in separations, which covers some steps that follow closely on each other
+	for i, h := range list {
+		if h.Op != nil && !h.Op.IsTimed && math.Abs(h.Time-list[at].Time) < reach*s.model.Separation {
+			return math.Copysign(reach*s.model.Separation, float64(i-at))
+		}
+	}
+	return 0
 }
 
 // withinReach returns a copy of a path with turns added, so that no move is nearly as long as one step can make.
