@@ -116,14 +116,7 @@ func mappedEffects(effects []task.Effect, change func(*expr.Expr) *expr.Expr) []
 }
 
 func rewrittenCondition(c task.Condition, replace func(*expr.Expr) *expr.Expr) task.Condition {
-	c.Comparisons, c.Memberships = slices.Clone(c.Comparisons), slices.Clone(c.Memberships)
-	for i := range c.Comparisons {
-		c.Comparisons[i].Expr = c.Comparisons[i].Expr.Rewrite(replace)
-	}
-	for i := range c.Memberships {
-		c.Memberships[i].X, c.Memberships[i].Y = c.Memberships[i].X.Rewrite(replace), c.Memberships[i].Y.Rewrite(replace)
-	}
-	return c
+	return c.Mapped(func(e *expr.Expr) *expr.Expr { return e.Rewrite(replace) })
 }
 
 // setting returns the replacement of one parameter.

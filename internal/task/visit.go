@@ -112,6 +112,24 @@ func (c Condition) And(d Condition) Condition {
 	}
 }
 
+// Mapped returns a copy of the condition with each of its expressions changed.
+func (c Condition) Mapped(change func(*expr.Expr) *expr.Expr) Condition {
+	c = c.And(Condition{})
+	for i := range c.Comparisons {
+		c.Comparisons[i].Expr = change(c.Comparisons[i].Expr)
+	}
+	for i, in := range c.Memberships {
+		c.Memberships[i].X, c.Memberships[i].Y = change(in.X), change(in.Y)
+	}
+	for i, choice := range c.Choices {
+		c.Choices[i] = make([]Condition, len(choice))
+		for j := range choice {
+			c.Choices[i][j] = choice[j].Mapped(change)
+		}
+	}
+	return c
+}
+
 // maxWays caps the conjunctions into which Ways expands one condition, as they multiply.
 const maxWays = 512
 

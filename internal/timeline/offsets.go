@@ -141,7 +141,7 @@ func (m *Model) laneIn(breach task.Condition, v *Mover, f int) (*Mover, task.Con
 		} else if m.MoverOf(f) == nil {
 			m.Task.Init.Values[fixed] = level
 		}
-		restated := rewrittenCondition(breach, func(e *expr.Expr) *expr.Expr {
+		restated := breach.Mapped(func(e *expr.Expr) *expr.Expr {
 			return e.Rewrite(func(leaf *expr.Expr) *expr.Expr {
 				if leaf.Op != expr.Fluent || leaf.Index != across {
 					return nil

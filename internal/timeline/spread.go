@@ -58,7 +58,7 @@ func spread(parts []task.Happening, bounds []expr.Interval) (params []*expr.Expr
 		return nil, bounds
 	}
 	// What the start asks of the state after the move, as that a charge suffices, holds at the end of the flow.
-	pre = rewrittenCondition(pre, simplified)
+	pre = pre.Mapped(simplified)
 	pre.Comparisons = slices.DeleteFunc(pre.Comparisons, func(c task.Comparison) bool {
 		if !c.Expr.Has(expr.Param) || !c.Expr.Any(isMoved) {
 			return false
