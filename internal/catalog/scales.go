@@ -32,6 +32,7 @@ func (c *Catalog) calibrate(probe *hints.Probe) {
 			boxes = append(boxes, site.Box)
 		}
 	}
+	boxes = c.withOffsetSites(boxes)
 	c.Scales = hints.Measure(c.Task, c.Start, onMap, boxes)
 	for _, leg := range c.Legs {
 		for _, aim := range leg.Aims {
@@ -48,6 +49,33 @@ func (c *Catalog) calibrate(probe *hints.Probe) {
 			op.Scales = append(op.Scales, c.Scales.OfParam(probe, op.Effects, op.Params, i, op.Bounds[i]))
 		}
 	}
+}
+
+// withOffsetSites adds the regions in which an operator needs some other part of a steered vehicle than its point,
+// such as a trailer's tail. If it names none and there is no site, the walls give the size of the map.
+func (c *Catalog) withOffsetSites(boxes []geom.Box) []geom.Box {
+	isSteered := func(f int) bool { return c.Points.IsCoordinate(f) && !c.HasLeg(c.Points.Of(f)) }
+	hasOffset := false
+	for _, op := range c.Operators {
+		if op.Steers || op.Leg != nil || len(op.Visits) > 0 || !slices.ContainsFunc(c.Task.Read(&op.Rest, nil), isSteered) {
+			continue
+		}
+		hasOffset = true
+		for _, m := range op.Rest.Memberships {
+			if !m.Outside {
+				boxes = append(boxes, m.Shape.Box())
+			}
+		}
+	}
+	if !hasOffset || len(boxes) > 0 {
+		return boxes
+	}
+	for _, h := range c.Unrouted {
+		if bodies, collides := h.Collision(); collides && bodies[1].IsFixed() {
+			boxes = append(boxes, bodies[1].Shape.Box())
+		}
+	}
+	return boxes
 }
 
 // isVelocity reports whether a point only says how fast another goes. A burn moves it as a leg moves a vehicle,

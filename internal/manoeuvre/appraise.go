@@ -38,10 +38,44 @@ func (p *Planner) Appraise(landmarks []*skeleton.Operator) (cost float64, isClea
 			}
 			length += way.length
 			visit.Point.Put(state.Values, middleOf(visit))
+		} else if p.IsStaged() {
+			length += p.travel(op, task.Condition{}, state)
 		}
 		task.Apply(op.Effects, op.Params, state)
 	}
 	return p.costOf(state) + p.lengthCost*length, true
+}
+
+// spot is a place in which the vehicle could apply a landmark that has no site.
+type spot struct {
+	at      geom.Point
+	isKnown bool
+}
+
+type spotKey struct {
+	op        *skeleton.Operator
+	isAskedOf bool
+}
+
+// travel takes the vehicle of a state to a landmark's spot, if it has one, and returns the length of the map's route.
+func (p *Planner) travel(op *skeleton.Operator, later task.Condition, state task.State) float64 {
+	key := spotKey{op, !later.IsEmpty()}
+	if !key.isAskedOf && !p.readsPlace(&op.Pre) {
+		return 0
+	}
+	s, known := p.spots[key]
+	if !known {
+		if aims := p.newStage(&errand{op: op}, later, p.without(state, p.bystanders(op, state)), 1).drawAims(1); aims != nil {
+			s = spot{p.hull.In(aims[0].Values), true}
+		}
+		p.spots[key] = s
+	}
+	if !s.isKnown {
+		return 0
+	}
+	from := p.hull.In(state.Values)
+	p.hull.Put(state.Values, s.at)
+	return geom.PathLength(p.route(p.hull, state.Facts, from, s.at, 0))
 }
 
 // visitOf returns the first visit that the controls are to make for an operator.

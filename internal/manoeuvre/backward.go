@@ -1,7 +1,6 @@
 package manoeuvre
 
 import (
-	"math"
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/skeleton"
@@ -53,12 +52,7 @@ func (t *tree) stepBack(op *skeleton.Operator, params []float64) bool {
 
 // finish appends the way from where the trees met to the goal, with its angles in the turn that a state has them.
 func (t *tree) finish(d *skeleton.Draft, state task.State) {
-	turns := make([]float64, len(t.axes))
-	for i, a := range t.axes {
-		if a.period > 0 {
-			turns[i] = a.period * math.Round((state.Values[a.fluent]-t.met.state.Values[a.fluent])/a.period)
-		}
-	}
+	turns := t.turnsBetween(t.met.state, state)
 	for n := t.met; n.parent != nil; n = n.parent {
 		for i, a := range t.axes {
 			state.Values[a.fluent] = n.state.Values[a.fluent] + turns[i]

@@ -43,6 +43,9 @@ func (p *Planner) chartOn(t *terrain.Terrain, point *structure.Point, berth uint
 	obstacles, fences, clearance := slices.Clone(t.Obstacles), t.Fences, p.atlas.Clearance
 	for _, h := range p.catalog.Unrouted {
 		bodies, collides := h.Collision()
+		if _, isGated := p.gateOf(h); isGated {
+			continue
+		}
 		if hull := bodies[0]; collides && h.IsFatal() && bodies[1].IsFixed() && hull.X.Equal(expr.FluentAt(point.X)) && hull.Y.Equal(expr.FluentAt(point.Y)) {
 			obstacles = append(obstacles, bodies[1].Shape)
 			if hull.Shape.Contains(geom.Point{}, 0) {

@@ -185,13 +185,18 @@ func (c *course) measure(start task.State, fineness float64) {
 	}
 	extent := c.catalog.Scales.Extent
 	c.cell = math.Sqrt(extent*max(longest, extent)) / placeCells / fineness
-	c.units = make([]float64, len(start.Values))
+	c.measureCells(fineness)
+}
+
+// measureCells finds the size of a cell along each axis.
+func (c *course) measureCells(fineness float64) {
+	c.units = make([]float64, len(c.catalog.Start.Values))
 	for _, a := range c.axes {
 		switch {
 		case a.isPlace:
 			c.units[a.fluent] = c.cell
-		case a.period > 0:
-			c.units[a.fluent] = a.period / math.Round(angleCells*fineness)
+		case a.turn > 0:
+			c.units[a.fluent] = a.turn / math.Round(angleCells*fineness)
 		default:
 			c.units[a.fluent] = a.width() / otherCells / fineness
 		}
@@ -209,6 +214,7 @@ func (w way) from(at geom.Point) float64 { return at.Distance(w.corner) + w.rest
 type wayKey struct {
 	space *route.Map
 	site  *skeleton.Site
+	to    geom.Point
 	x, y  int32
 }
 
@@ -225,7 +231,7 @@ func (c *course) distance(l *landmark, s task.State) float64 {
 		return 0
 	}
 	at, space := l.point.In(s.Values), c.chartOf(l.point, s.Facts, 0).space
-	key := wayKey{space, l.site, int32(math.Floor(at.X / c.cell)), int32(math.Floor(at.Y / c.cell))}
+	key := wayKey{space, l.site, l.at, int32(math.Floor(at.X / c.cell)), int32(math.Floor(at.Y / c.cell))}
 	w, known := c.ways[key]
 	if !known || !space.Clear(at, w.corner) {
 		w = c.wayTo(l, s.Facts, at)

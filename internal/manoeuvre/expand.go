@@ -25,8 +25,12 @@ const (
 
 func (t *tree) expand(n *node) {
 	for range motions {
-		c := &t.controls[t.random.IntN(len(t.controls))]
-		params := t.draw(c, n.state)
+		c, from := &t.controls[t.random.IntN(len(t.controls))], n
+		if t.stage != nil {
+			from = t.stage.geared(t, n)
+			c = t.stage.controlIn(from.state)
+		}
+		params := t.draw(c, from.state)
 		if params == nil {
 			continue
 		}
@@ -37,10 +41,10 @@ func (t *tree) expand(n *node) {
 				}
 			}
 		}
-		if steps := t.hold(c, params, n.state); steps > 0 {
+		if steps := t.hold(c, params, from.state); steps > 0 {
 			n.hasWay = true
-			cost := n.cost + max(0, t.costOf(t.scratch)-t.costOf(n.state)) + stepShare*t.stepCost*float64(steps)
-			t.add(&node{parent: n, op: c.op, params: params, steps: steps, state: t.scratch, done: n.done, cost: cost})
+			cost := from.cost + max(0, t.costOf(t.scratch)-t.costOf(from.state)) + stepShare*t.stepCost*float64(steps)
+			t.add(&node{parent: n, op: c.op, params: params, steps: steps, state: t.scratch, done: n.done, gear: from.gear, cost: cost})
 		}
 	}
 	if !n.hasWay && n.parent != nil && t.cheapest[n.cell] == n {
@@ -85,6 +89,9 @@ func (t *tree) hold(c *control, params []float64, from task.State) (steps int) {
 
 // stepOn takes scratch one step in the tree's direction, and reports whether it could.
 func (t *tree) stepOn(op *skeleton.Operator, params []float64) bool {
+	if t.isBackward && t.stage != nil {
+		return t.stage.undo(t, op, params)
+	}
 	if t.isBackward {
 		return t.stepBack(op, params)
 	}

@@ -44,7 +44,7 @@ const (
 // Rough is a trajectory that may have jumps. One that IsSketched has them throughout.
 type Rough struct {
 	skeleton.Draft
-	IsSketched bool
+	IsSketched, isStaged bool
 	// Leisure is that of a sketch, and Cost that of a search. The other is 0.
 	Leisure, Cost float64
 }
@@ -62,6 +62,10 @@ func (s shot) isFlown() bool { return !math.IsInf(s.cost, 1) }
 // plan, and gives up when that returns false, or once the cost seems unable to get below the cutoff.
 func (p *Planner) Fit(rough Rough, cutoff float64, found func(skeleton.Draft, refine.Result) bool) {
 	isHopeful := func(s shot) bool { return s.cost-shotError*math.Abs(s.cost) < cutoff }
+	if rough.isStaged && !slices.ContainsFunc(rough.Stops, p.isTick) {
+		p.fitLengths(rough.Draft, cutoff, found)
+		return
+	}
 	if !slices.ContainsFunc(rough.Stops, p.isTick) {
 		if s := p.shoot(rough.Draft, refine.Pacing{}, refine.Feasible); s.isFlown() {
 			p.cut(s.Draft, false, found)
@@ -176,8 +180,12 @@ func (p *Planner) cut(shot skeleton.Draft, hasTicks bool, found func(skeleton.Dr
 }
 
 // resampled spreads each run of one tick evenly over some steps: its duration times a factor, and some more.
-func (p *Planner) resampled(shot skeleton.Draft, factor float64, extra int) (d skeleton.Draft) {
-	before := p.catalog.Start.Values
+func (p *Planner) resampled(shot skeleton.Draft, factor float64, extra int) skeleton.Draft {
+	return resampledFrom(p.catalog.Start.Values, shot, factor, extra)
+}
+
+// resampledFrom is resampled for steps that start from any fluents.
+func resampledFrom(before []float64, shot skeleton.Draft, factor float64, extra int) (d skeleton.Draft) {
 	for from, to := 0, 0; from < shot.Len(); from = to {
 		duration := 0.0
 		for ; to < shot.Len() && shot.Stops[to].Op == shot.Stops[from].Op && shot.Guess[to].Pace > 0; to++ {

@@ -33,6 +33,13 @@ type Planner struct {
 
 	controls []control
 	axes     []axis
+	// shifts change the gear, which is some facts and the settings.
+	shifts   []*skeleton.Operator
+	settings []int
+	movables []*movable
+	// hull, unless nil, is the place of a vehicle that is steered in stages, and must keep the fatal conditions false.
+	hull  *structure.Point
+	fatal []*task.Condition
 	// stepCost is that of a typical step, and lengthCost about the least for a unit of travel.
 	stepCost, lengthCost float64
 	// isCostByStep says that the numbers of a step make no difference to the cost.
@@ -41,6 +48,7 @@ type Planner struct {
 	charts    map[chartKey]chart
 	passages  map[passageKey]passage
 	openWays  map[passageKey]openWay
+	spots     map[spotKey]spot
 	simulator *task.Simulator
 	// awaited lists the events that a step may set off.
 	awaited []*task.Event
@@ -52,11 +60,17 @@ type Planner struct {
 func New(ctx context.Context, c *catalog.Catalog, atlas *terrain.Atlas, refiner *refine.Refiner, random *rand.Rand, meter *work.Meter) *Planner {
 	p := &Planner{
 		ctx: ctx, catalog: c, atlas: atlas, refiner: refiner, random: random, meter: meter,
-		charts: map[chartKey]chart{}, passages: map[passageKey]passage{}, openWays: map[passageKey]openWay{},
+		charts: map[chartKey]chart{}, passages: map[passageKey]passage{}, openWays: map[passageKey]openWay{}, spots: map[spotKey]spot{},
 	}
 	if p.findControls(); len(p.controls) == 0 || slices.ContainsFunc(c.Points.All, p.travels) {
 		return nil
 	}
+	p.findCargo()
+	p.findAxes()
+	p.findGates()
+	p.findShifts()
+	p.findStaging()
+	// The axes depend on what has been made of the cargo.
 	if p.findAxes(); len(p.axes) == 0 {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mxplan/mxplan/internal/expr"
 	"github.com/mxplan/mxplan/internal/skeleton"
+	"github.com/mxplan/mxplan/internal/structure"
 	"github.com/mxplan/mxplan/internal/task"
 )
 
@@ -17,6 +18,9 @@ type control struct {
 	knobs []knob
 	// admitted is the last setting that was drawn and met the precondition, or nil.
 	admitted []float64
+	// rest holds the parameters as near zero as they go, and lengths lists any that say how far a step goes.
+	rest    []float64
+	lengths []int
 }
 
 // axis is a fluent of the state that is steered.
@@ -25,7 +29,9 @@ type axis struct {
 	// period is that of an angle, or 0. spread is the range that the fluent was seen over, and stride the
 	// most that one step changed it.
 	period, spread, stride float64
-	isPlace                bool
+	// turn is the period with which a stage's dynamics read it, even if some constraint tells its turns apart.
+	turn    float64
+	isPlace bool
 }
 
 // gap returns the change that takes the axis from one value to another, the short way round.
@@ -101,9 +107,17 @@ func (p *Planner) findAxes() {
 	var readers []*expr.Expr
 	t.EachCondition(func(c *task.Condition) {
 		for _, comparison := range c.Comparisons {
-			readers = append(readers, comparison.Expr)
+			gap, _ := comparison.Contact()
+			if gap == nil || !p.IsStaged() {
+				readers = append(readers, comparison.Expr)
+				continue
+			}
+			for _, body := range structure.BodiesOf(gap) {
+				readers = append(readers, body.X, body.Y, expr.Call(expr.Sin, body.Heading))
+			}
 		}
 	})
+	p.axes = nil
 	for k := range p.controls {
 		c, first := &p.controls[k], len(readers)
 		for _, e := range c.op.Action.Effects {
@@ -111,20 +125,27 @@ func (p *Planner) findAxes() {
 				readers = append(readers, u.Amount)
 			}
 		}
+		c.knobs, c.rest = nil, nil
 		for i, b := range c.op.Action.Params {
+			c.rest = append(c.rest, b.Clamp(0))
 			period := periodOf(expr.Param, i, readers[first:])
 			c.knobs = append(c.knobs, p.newKnob(c.op, i, period > 0 && b.High-b.Low >= period))
 		}
 	}
 	for _, c := range p.controls {
 		for _, f := range c.op.Writes {
-			if !t.IsGuarded(f) || slices.ContainsFunc(p.axes, func(a axis) bool { return a.fluent == f }) {
+			if !t.IsGuarded(f) || p.isAxis(f) || p.isCargo(f) {
 				continue
 			}
 			point := p.catalog.Points.Of(f)
 			a := axis{fluent: f, isPlace: point != nil && !p.catalog.HasLeg(point)}
 			if !a.isPlace {
 				a.period = periodOf(expr.Fluent, f, readers)
+			}
+			if a.turn = a.period; p.IsStaged() && !a.isPlace {
+				for _, e := range readers {
+					a.turn = max(a.turn, periodOf(expr.Fluent, f, []*expr.Expr{e}))
+				}
 			}
 			p.axes = append(p.axes, a)
 		}
@@ -144,7 +165,10 @@ func (p *Planner) survey(start task.State) {
 		expr.Interval
 		rises, falls bool
 	}
-	axes, states := make([]seen, len(p.axes)), []task.State{start}
+	axes, states := make([]seen, len(p.axes)), []task.State{}
+	for _, g := range p.gearsFrom(start) {
+		states = append(states, g.State)
+	}
 	for i, a := range p.axes {
 		axes[i].Interval = expr.Exactly(start.Values[a.fluent])
 	}
@@ -181,8 +205,13 @@ func (p *Planner) survey(start task.State) {
 		if allowed := p.catalog.Allowed[a.fluent]; !math.IsInf(allowed.High-allowed.Low, 0) {
 			a.spread = allowed.High - allowed.Low
 		}
-		if a.isPlace || a.period > 0 || axes[i].rises && axes[i].falls || p.isCarriedToAim(a.fluent, all) {
+		if a.isPlace || a.turn > 0 || axes[i].rises && axes[i].falls || p.isCarriedToAim(a.fluent, all) {
 			p.axes = append(p.axes, a)
+		}
+	}
+	for i := range p.controls {
+		if c := &p.controls[i]; p.IsStaged() && !c.ticks && c.op.Leg == nil {
+			p.findLengths(c, start)
 		}
 	}
 	p.stepCost, p.isCostByStep = 1, !slices.ContainsFunc(p.catalog.Task.Actions, p.variesCost)

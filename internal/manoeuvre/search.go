@@ -18,6 +18,7 @@ type node struct {
 	steps, landmark int
 	state           task.State
 	done            progress
+	gear            int
 	// cost is that so far, and rank what the queue goes by.
 	cost, rank float64
 	// cell is its key, and tries counts its expansions.
@@ -77,6 +78,8 @@ type tree struct {
 	isBackward bool
 	home       landmark
 	met        *node
+	// stage, unless nil, judges the ends of the tree, which then knows no landmark but its home.
+	stage *stage
 
 	scratch, earlier task.State
 	choice           []int
@@ -147,8 +150,8 @@ func (t *tree) cellCost() float64 {
 }
 
 func (t *tree) cellOf(n *node, placesOnly bool) uint64 {
-	const goldenRatio = 0x9e3779b97f4a7c15 // 2⁶⁴/φ, the multiplier of Fibonacci hashing
-	key := (uint64(n.done) + 1) * goldenRatio
+	const goldenRatio = 0x9e3779b97f4a7c15                     // 2⁶⁴/φ, the multiplier of Fibonacci hashing
+	key := (uint64(n.done) + uint64(n.gear) + 1) * goldenRatio //nolint:gosec // an index
 	for _, a := range t.axes {
 		if placesOnly && !a.isPlace {
 			continue
@@ -181,10 +184,13 @@ func (t *tree) add(n *node) {
 		copy(values, n.state.Values)
 		n.state = task.State{Values: values, Facts: n.parent.state.Facts}
 	}
-	if t.meets(n) {
+	if t.stage != nil {
+		n.state.Facts = t.stage.gears[n.gear].Facts
+		t.stage.note(t, n)
+	} else if t.meets(n) {
 		return
 	}
-	if t.isBackward {
+	if t.isBackward || t.stage != nil {
 		n.rank, t.cheapest[n.cell] = t.rankOf(n, t.distance(&t.home, n.state)/t.cell), n
 		heap.Push(&t.open, n)
 		return

@@ -49,18 +49,21 @@ type Care uint8
 const (
 	Nearest  Care = iota // as Feasible, and a flaw is measured at the least violation of every condition
 	Feasible             // any valid numbers near those guessed
+	Brisk                // a few steps toward a lower cost, from numbers that all but make a plan
 	Rough                // enough to compare skeletons
 	Polish               // full accuracy, no needless steps and round numbers
 )
 
 // accuracy gives the optimiser's relative accuracy at each level of care.
-var accuracy = [...]float64{Nearest: 1e-4, Feasible: 1e-4, Rough: 1e-6, Polish: 1e-9}
+var accuracy = [...]float64{Nearest: 1e-4, Feasible: 1e-4, Brisk: 1e-5, Rough: 1e-6, Polish: 1e-9}
 
 const (
 	// feasible is the violation that still leaves the simulator's tolerance room for rounding.
 	feasible = pddl.Tolerance / 2
 	// optimiserFailed is the share by which a solve must end above its own start to count as lost.
 	optimiserFailed = 1e-3
+	// After briskIterations a solve is brought onto its constraints from where it is.
+	briskIterations = 25
 )
 
 // Refiner holds scratch space, so each goroutine needs its own.
@@ -107,6 +110,9 @@ func (r *Refiner) refine(l *layout, care Care, cutoff float64) Result {
 	settings.Convex = slices.ContainsFunc(l.Guess, func(s skeleton.Start) bool { return s.Resumed })
 	if l.HoldsAny() {
 		settings.Feasibility = heldFeasibility
+	}
+	if care == Brisk {
+		settings.Patient, settings.Iterations = true, briskIterations
 	}
 	best := r.descend(l, care, settings)
 	if estimate.Sure && estimate.Cost < min(cutoff, best.Cost-optimiserFailed*math.Abs(estimate.Cost)) {

@@ -17,6 +17,8 @@ const (
 	// A shot that cannot meet its conditions gets twice the reach, up to mostWidenings times.
 	mostWidenings = 2
 	stuckShare    = 0.9
+	// A pinned state may be off by pinShare of a stride, which leaves the barrier some room.
+	pinShare = 0.05
 )
 
 // Shoot optimises a draft whose steps may have a Pace, and so make no plan. It returns the guess reached,
@@ -75,6 +77,8 @@ type Pacing struct {
 	Steps int
 	// IsNear says that the draft is all but optimal already.
 	IsNear bool
+	// IsPinned keeps the state after the last anchored step as it is guessed, as for a part of a longer plan.
+	IsPinned bool
 }
 
 // paceOf returns the factor on a step's change: a variable if it has a Pace, and else none.
@@ -140,13 +144,23 @@ func (t *transcriber) isHindered(point *structure.Point) bool {
 func (t *transcriber) anchor(op *skeleton.Operator, start *skeleton.Start) {
 	p, s := t.program, t.state
 	start.After = slices.Clone(start.After)
+	isLast := t.pacing.IsPinned && !slices.ContainsFunc(t.layout.Guess[p.stop+1:], func(s skeleton.Start) bool { return s.After != nil })
 	for _, f := range op.Writes {
 		if !s.task.IsGuarded(f) {
 			continue
 		}
+		if !s.changed(f) {
+			// A conditional effect has left it where it was, whatever the guess says.
+			if start.After[f] = s.now.Values[f]; p.IsConstant(s.fluent(f, &s.now)) {
+				continue
+			}
+		}
 		radius := math.Inf(1)
 		if point := t.catalog.Points.Of(f); point != nil && t.isHindered(point) {
 			radius, t.avoider.provisional, t.isTrusting = t.avoider.reach*reachOfLeg*t.catalog.Scales.Length, true, true
+		}
+		if isLast && t.strides[f] > 0 {
+			radius = pinShare * t.strides[f]
 		}
 		s.set(f, p.Anchor(s.fluent(f, &s.now), start.After[f], expr.Interval{Low: start.After[f] - radius, High: start.After[f] + radius}, t.strides[f]))
 		p.report(s.fluent(f, &s.now), &start.After[f])

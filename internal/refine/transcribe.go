@@ -29,6 +29,8 @@ type transcriber struct {
 	straying, lengths nlp.Term
 	// cost is the task's, if that is the objective.
 	cost nlp.Term
+	// changes holds the square of each parameter's, over its scale, where the solve is to stay near its start.
+	changes []nlp.Term
 	// pace is the last step's, which so many have shared. strides sizes the fluents that are anchored.
 	pacing  Pacing
 	pace    nlp.Term
@@ -46,7 +48,7 @@ func newTranscriber(c *catalog.Catalog, clearance float64) *transcriber {
 
 // begin makes ready for the solves of one descent.
 func (t *transcriber) begin(l *layout, care Care, guides []guide) {
-	t.layout, t.care, t.guides = l, care, guides
+	t.layout, t.care, t.guides, t.pacing = l, care, guides, Pacing{}
 	t.strides = stridesOf(l.Guess)
 	t.avoider.relax()
 }
@@ -68,7 +70,7 @@ func (t *transcriber) transcribe(until int) {
 	p.reset()
 	t.state.reset(t.catalog.Start)
 	t.state.exploring, t.avoider.provisional = len(t.guides) > 0, false
-	t.lengths, t.straying = p.Constant(0), p.Constant(0)
+	t.lengths, t.straying, t.changes = p.Constant(0), p.Constant(0), t.changes[:0]
 	for p.stop = range t.layout.Stops {
 		p.elastic.now = Approaching(p.stop)
 		t.state.softness = t.softnessOf(nil)
@@ -89,12 +91,26 @@ func (t *transcriber) transcribe(until int) {
 	} else if len(p.elastic.strains) > 0 {
 		p.Minimise(p.strain())
 		p.BreakTies(t.lengths)
-	} else if t.care >= Rough {
+	} else if t.care >= Brisk {
 		if t.cost = t.state.cost(); !math.IsNaN(p.Value(t.cost)) {
-			p.Minimise(t.cost)
+			p.Minimise(t.damped(t.cost))
 		}
 		p.BreakTies(t.lengths)
 	}
+}
+
+// damping is the share of the cost that it counts for if every parameter changes by its scale.
+const damping = 0.15
+
+// damped adds the changes to a cost, as a proximal method does. Steps that can trade their lengths leave the cost
+// flat along curved valleys, in which Newton's method would only creep.
+func (t *transcriber) damped(cost nlp.Term) nlp.Term {
+	if len(t.changes) == 0 {
+		return cost
+	}
+	p := t.program
+	weight := damping * math.Abs(p.Value(cost)) / float64(len(t.changes))
+	return p.Add(cost, p.Linear(0, slices.Repeat([]float64{weight}, len(t.changes)), t.changes))
 }
 
 // Where a flaw is to be measured, amounts give way before places do, and the goal's before any other. The
@@ -141,6 +157,10 @@ func (t *transcriber) addStop(op *skeleton.Operator, start *skeleton.Start) {
 		}
 		params[i] = p.Variable(value, op.Action.Params[i].Low, op.Action.Params[i].High, op.Scales[i])
 		p.report(params[i], &start.Params[i])
+		if t.care == Brisk {
+			change := p.Affine(-value/op.Scales[i], 1/op.Scales[i], params[i])
+			t.changes = append(t.changes, p.Apply(expr.Mul, change, change))
+		}
 	}
 	t.state.require(t.withoutWaived(&op.Pre, start.Waived), params)
 	if op.Action == nil || len(op.Action.Phases) == 1 {

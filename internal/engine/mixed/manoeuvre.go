@@ -36,6 +36,9 @@ const (
 
 	// The way to a trajectory that has given plans may spend provenShare times as much in vain as one that has not.
 	provenShare = 4
+	// Where it applies, the search in stages may spend openingStages in vain, and then stageShare times as much as the others.
+	openingStages = 800 * work.Millisecond
+	stageShare    = 4
 	// With a plan in hand, an attempt goes through other landmarks than its with the chance agendaChance.
 	agendaChance = 0.6
 	// The attempts are settled after staleAttempts that gain nothing.
@@ -50,7 +53,7 @@ const (
 
 // record is what a worker has learnt from its attempts at manoeuvres.
 type record struct {
-	searches, sketches ledger
+	searches, sketches, stages ledger
 	// leastRough is the cost of the cheapest search that gave a plan, or 0, and leisure that of the agendas' attempts.
 	leastRough, leisure float64
 	stint               work.Amount
@@ -82,7 +85,7 @@ func (w *worker) attempt(onward func() bool) {
 	m, r := w.steering(), &w.record
 	landmarks := m.Landmarks(w.best.Stops)
 	if !w.best.found() || !r.isRising && w.random.Float64() < agendaChance {
-		boldness := min(boldnessStep*float64(r.searches.tries+r.sketches.tries), 1)
+		boldness := min(boldnessStep*float64(r.searches.tries+r.sketches.tries+r.stages.tries), 1)
 		if landmarks = w.nextAgenda(boldness * w.random.Float64()); landmarks == nil {
 			return
 		}
@@ -90,13 +93,16 @@ func (w *worker) attempt(onward func() bool) {
 	began, before, leisure := w.meter.Spent(), w.best.cost, w.best.leisure
 	rough, found, account := w.sketch(landmarks), true, &r.sketches
 	// The first turn is a search's, unless the sketch is a true trajectory or, with no ticks, is judged by one shot.
-	if debt := r.searches.debt(); debt < r.sketches.debt() || debt == r.sketches.debt() && rough.IsSketched && m.HasTicks() {
+	if debt := r.searches.debt(); m.IsStaged() && r.stages.debt() <= openingStages+stageShare*(debt+r.sketches.debt()) {
+		account = &r.stages
+		rough, found = w.searchStages(landmarks)
+	} else if debt < r.sketches.debt() || debt == r.sketches.debt() && rough.IsSketched && m.HasTicks() {
 		account = &r.searches
 		rough, found = w.search(landmarks)
 	}
 	if found {
 		m.Fit(rough, w.best.cost, func(d skeleton.Draft, result refine.Result) bool {
-			if rough.Cost > 0 && (r.leastRough == 0 || rough.Cost < r.leastRough) {
+			if account == &r.searches && rough.Cost > 0 && (r.leastRough == 0 || rough.Cost < r.leastRough) {
 				r.leastRough = rough.Cost
 			}
 			if w.keep(d, withTieBreak(result.Cost, d.Len()), result); w.best.cost == result.Cost {
