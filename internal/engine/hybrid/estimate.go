@@ -36,8 +36,8 @@ type relaxedPlan struct {
 	price     float64
 	tests     []int32
 	operators []int
-	// happenings is the price of its operators and events, and fronts lists the tests of each of those that waits for
-	// nothing but atoms.
+	// happenings is the price of its events and of its operators but for dials, which come and go with the trends.
+	// fronts lists the tests of each happening that waits for nothing but atoms.
 	happenings float64
 	fronts     [][]int32
 }
@@ -191,7 +191,7 @@ func (e *estimator) extract(v int32, plan *relaxedPlan) {
 		e.extract(e.supporter[v], plan)
 		return
 	}
-	if own.price >= eventPrice {
+	if own.price >= eventPrice && (own.operator < 0 || !e.model.IsDial(int(own.operator))) {
 		plan.happenings += float64(own.price)
 	}
 	var front []int32

@@ -12,7 +12,7 @@ import (
 const (
 	// The search is settled once it has gone as long without a notable gain as it took to make the last, and at least
 	// patience for each happening of the plan, within the limits.
-	patience, leastPatience, mostPatience = 40 * work.Millisecond, 150 * work.Millisecond, work.Second
+	patience, leastPatience, mostPatience = 100 * work.Millisecond, 400 * work.Millisecond, 2 * work.Second
 	notableGain                           = 1e-3
 	// A descent ends at roughAccuracy, and at fineAccuracy for a plan that is to be offered. A smaller gain than
 	// leastGain is not offered.
@@ -43,8 +43,13 @@ func (p *planner) improve() {
 			return
 		}
 		allowance := max(turn, (p.meter.Spent()-began)/16)
-		from, found := p.rerun(allowance)
-		if !found || p.random.IntN(2) == 0 {
+		from := p.best
+		for budget := p.meter.Allow(allowance); budget.Lasts() && p.lasts(); {
+			if other, found := p.rerun(allowance); found {
+				from = other
+			}
+		}
+		if p.random.IntN(2) == 0 {
 			from = p.best
 		}
 		p.anneal(from, allowance)

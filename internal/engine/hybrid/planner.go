@@ -17,7 +17,7 @@ const (
 	// The planner gives up after so many runs in a row that ran out of nodes.
 	mostExhausted = 50
 	// A survey looks ahead by leastMarks, or by up to markRange times more.
-	leastMarks, markRange = 12, 4
+	leastMarks, markRange = 6, 8
 	// mostNoise is the most that a style adds to a key.
 	mostNoise = 0.3
 	// usualMemory is what a run may store, in bytes, unless the user allows less. A node takes nodeBytes beside its state.
@@ -95,11 +95,20 @@ func (p *planner) drawStyle() style {
 	return how
 }
 
+// drawPrefix has every second run keep some of the nearest attempt, mostly the greater part, so that progress adds up.
+func (p *planner) drawPrefix() []automaton.Happening {
+	if p.record.nearest == nil || p.runs%2 == 0 {
+		return nil
+	}
+	plan, lot := p.record.nearest.history.plan(), p.random.Float64()
+	return plan[:int(float64(len(plan))*(1-lot*lot))]
+}
+
 // findFirst restarts the search until there is a plan or the allowance is spent. Restarts draw new samples, and cut
 // short a run whose early choices were bad.
 func (p *planner) findFirst(allowance work.Amount) bool {
 	for end := p.meter.Allow(allowance); !p.incumbent.Found() && end.Lasts() && p.lasts() && !p.hasGivenUp(); {
-		plan, exhausted := p.run(nil, p.drawStyle(), p.nextRun)
+		plan, exhausted := p.run(p.drawPrefix(), p.drawStyle(), p.nextRun)
 		switch {
 		case exhausted:
 			p.exhausted++
