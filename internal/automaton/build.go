@@ -58,9 +58,11 @@ func New(t *task.Task, separation float64, sequential bool) *Model {
 	}
 	b.addTimetable()
 	b.addEvents()
+	before := len(m.Hazards)
 	for _, e := range t.Forbidden {
 		b.addHazard("a constraint is broken: "+t.ConditionText(&e.When), e.When, -1)
 	}
+	m.constraints = len(m.Hazards) - before
 	for i := range t.Axioms {
 		m.Axioms = append(m.Axioms, b.guard(t.Axioms[i].When))
 	}
@@ -70,6 +72,9 @@ func New(t *task.Task, separation float64, sequential bool) *Model {
 	})
 	b.markContinuous()
 	b.markWanted()
+	for i := range m.Events {
+		m.Operators = append(m.Operators, Operator{Partner: -1, Pre: m.Events[i].When, isPunctual: true})
+	}
 	return m
 }
 
@@ -264,6 +269,11 @@ func (b *builder) markWanted() {
 		op.Invariant.EachAtom(want)
 		for j := range op.Effects {
 			op.Effects[j].Guard.EachAtom(want)
+		}
+	}
+	for i := range b.Events {
+		if when := &b.Events[i].When; len(when.Atoms) > 1 { // the edge of a lone atom is a switch already
+			when.EachAtom(want)
 		}
 	}
 	for i := range b.Hazards {

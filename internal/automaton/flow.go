@@ -136,7 +136,8 @@ func (sim *Simulator) cross(m *mode, s task.State, length float64, atom int) Fau
 	sim.Task.Derive(s)
 	fault := sim.settle(s)
 	if sim.survey != nil && !fault.Stops() && (len(sim.firings) > 0 || sim.modeOf(s) != m) {
-		sim.survey.marks = append(sim.survey.marks, Mark{sim.Now(s), Switch})
+		sim.survey.Marks = append(sim.survey.Marks, Mark{sim.Now(s), Switch})
+		sim.survey.Fired = append(sim.survey.Fired, sim.firings...)
 	}
 	return fault
 }

@@ -17,7 +17,8 @@ import (
 type Model struct {
 	Task      *task.Task
 	Operators []Operator
-	// Finish indexes the operator whose precondition is the goal.
+	// Finish indexes the operator whose precondition is the goal. Those before it are the actions'. Those after it are
+	// probes, one for each event in order, which no plan holds: a trace that ends with one asks for that event's guard.
 	Finish    int
 	Processes []Process
 	// Events are in the order in which they fire.
@@ -37,6 +38,8 @@ type Model struct {
 	// now is the fluent that holds the time, and fired the one that holds the time of the latest event.
 	now, fired int
 	literals   []timedUsage
+	// constraints counts the last hazards, which must be kept off even before events fire.
+	constraints int
 }
 
 // Operator is an instantaneous action, the start or the end of a durative one, or the end of the plan.
@@ -114,13 +117,16 @@ type Happening struct {
 	Params   []float64
 }
 
+// Probe returns the operator that stands for an event.
+func (m *Model) Probe(event int) int { return m.Finish + 1 + event }
+
 // IsDial reports whether an operator only changes fluents by steps, so that to repeat it does more than to take it once.
 func (m *Model) IsDial(operator int) bool {
 	op := &m.Operators[operator]
 	isOneOff := func(e Effect) bool {
 		return len(e.Add)+len(e.Delete) > 0 || slices.ContainsFunc(e.Updates, func(u task.Update) bool { return u.Assign })
 	}
-	return len(op.Params) == 0 && !slices.ContainsFunc(op.Effects, isOneOff)
+	return operator < m.Finish && len(op.Params) == 0 && !slices.ContainsFunc(op.Effects, isOneOff)
 }
 
 // Now returns the time in a state.

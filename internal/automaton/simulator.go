@@ -77,7 +77,7 @@ func (sim *Simulator) Take(s task.State, operator int, params []float64) Fault {
 	if !sim.holds(&op.Pre, s, sim.trace != nil) || operator == sim.Finish && sim.trace == nil && !sim.goalLasts(s) {
 		return Fault{Kind: Inapplicable}
 	}
-	if operator == sim.Finish {
+	if operator >= sim.Finish {
 		return Fault{}
 	}
 	if fault := sim.apply(op.Effects, s); fault.Stops() {
@@ -156,6 +156,9 @@ func undefinedIn(u task.Update, s task.State) Fault {
 // settle fires, one at a time and each once, the first event that holds and is not spent. Then it checks the hazards.
 func (sim *Simulator) settle(s task.State) Fault {
 	sim.firings = sim.firings[:0]
+	if fault := sim.breach(s, len(sim.Hazards)-sim.constraints); fault.Stops() {
+		return fault
+	}
 	for i := range sim.Events {
 		if e := &sim.Events[i]; s.Facts.Has(e.spent) && !sim.Holds(&e.When, s) {
 			s.Facts.Remove(e.spent)
@@ -164,7 +167,7 @@ func (sim *Simulator) settle(s task.State) Fault {
 	for {
 		sim.meter.Charge(1 + len(sim.Events))
 		due := 0
-		for due < len(sim.Events) && (s.Facts.Has(sim.Events[due].spent) || !sim.Holds(&sim.Events[due].When, s)) {
+		for due < len(sim.Events) && !sim.isDue(due, s) {
 			due++
 		}
 		if due == len(sim.Events) {
@@ -185,9 +188,19 @@ func (sim *Simulator) settle(s task.State) Fault {
 			s.Facts.Remove(e.spent)
 		}
 	}
-	sim.meter.Charge(len(sim.Hazards))
-	for i := range sim.Hazards {
-		if sim.trace == nil && sim.Holds(&sim.Hazards[i].When, s) {
+	return sim.breach(s, 0)
+}
+
+func (sim *Simulator) isDue(event int, s task.State) bool {
+	e := &sim.Events[event]
+	return !s.Facts.Has(e.spent) && sim.Holds(&e.When, s) && (sim.trace == nil || sim.trace.probed != sim.Probe(event))
+}
+
+// breach returns the first hazard, from one on, that is met. A trace measures them instead.
+func (sim *Simulator) breach(s task.State, from int) Fault {
+	sim.meter.Charge(len(sim.Hazards) - from)
+	for i := from; i < len(sim.Hazards) && sim.trace == nil; i++ {
+		if sim.Holds(&sim.Hazards[i].When, s) {
 			return Fault{Breach, i}
 		}
 	}

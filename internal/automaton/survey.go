@@ -24,21 +24,30 @@ const (
 	Switch                      // an event fires, or a process starts or stops
 )
 
+// Survey is what happens while time passes.
+type Survey struct {
+	// Marks are in order of time.
+	Marks []Mark
+	// Fired lists the events that fire.
+	Fired []int
+	Fault Fault
+}
+
 type survey struct {
-	marks                    []Mark
+	Survey
 	mostMarks, stretchesLeft int
 }
 
-func (v *survey) isFull() bool { return len(v.marks) >= v.mostMarks || v.stretchesLeft <= 0 }
+func (v *survey) isFull() bool { return len(v.Marks) >= v.mostMarks || v.stretchesLeft <= 0 }
 
-// Survey advances a state until a time, a fault, or about so many marks or stretches. It appends the marks in order.
-func (sim *Simulator) Survey(marks []Mark, s task.State, until float64, mostMarks, mostStretches int) ([]Mark, Fault) {
-	v := survey{marks, mostMarks, mostStretches}
+// Survey advances a state until a time, a fault, or about so many marks or stretches.
+func (sim *Simulator) Survey(s task.State, until float64, mostMarks, mostStretches int) Survey {
+	v := survey{Survey{Marks: make([]Mark, 0, mostMarks)}, mostMarks, mostStretches}
 	sim.survey = &v
-	fault := sim.Advance(s, until)
+	v.Fault = sim.Advance(s, until)
 	sim.survey = nil
-	slices.SortFunc(v.marks, func(a, b Mark) int { return cmp.Compare(a.Time, b.Time) })
-	return v.marks, fault
+	slices.SortFunc(v.Marks, func(a, b Mark) int { return cmp.Compare(a.Time, b.Time) })
+	return v.Survey
 }
 
 func (sim *Simulator) markCrossings(m *mode, s task.State, length float64) {
@@ -62,7 +71,7 @@ func (sim *Simulator) markCrossings(m *mode, s task.State, length float64) {
 			} else if course.Slope(root) > 0 {
 				kind = Opens
 			}
-			v.marks = append(v.marks, Mark{sim.Now(s) + root, kind})
+			v.Marks = append(v.Marks, Mark{sim.Now(s) + root, kind})
 		}
 	}
 }

@@ -30,6 +30,8 @@ type tracer struct {
 	sensitivities
 	sim    *Simulator
 	limits []Limit
+	// probed is the operator that is being waited for. If that is a probe, its event is held back.
+	probed int
 	// shields holds for each hazard the atoms that keep it off.
 	shields  []shield
 	switches []switching
@@ -87,6 +89,7 @@ func (sim *Simulator) Trace(plan []Happening) (Trace, bool) {
 
 func (t *tracer) run(plan []Happening) (s task.State, ok bool) {
 	sim := t.sim
+	t.probed = -1
 	s, fault := sim.Start()
 	if fault.Stops() || !t.afterHappening(s) {
 		return s, false
@@ -95,6 +98,7 @@ func (t *tracer) run(plan []Happening) (s task.State, ok bool) {
 	var now moment
 	for i, h := range plan {
 		since := len(t.switches)
+		t.probed = h.Operator
 		now = moment{now.time + h.Wait, t.plus(now.slopes, 1, t.unit(variable))}
 		if sim.Advance(s, now.time).Stops() {
 			return s, false
@@ -111,7 +115,7 @@ func (t *tracer) run(plan []Happening) (s task.State, ok bool) {
 				break
 			}
 		}
-		if !t.require(&op.Pre, s, false) || sim.Take(s, h.Operator, h.Params).Stops() || h.Operator != sim.Finish && !t.afterHappening(s) {
+		if !t.require(&op.Pre, s, false) || sim.Take(s, h.Operator, h.Params).Stops() || h.Operator < sim.Finish && !t.afterHappening(s) {
 			return s, false
 		}
 		moments, variable = append(moments, now), variable+1+len(h.Params)
@@ -294,6 +298,11 @@ func (t *tracer) cross(m *mode, s task.State, length float64, atom int) Fault {
 	stated := len(t.limits)
 	t.requireShields(s)
 	sim.Task.Derive(s)
+	for i := range sim.Events {
+		if sim.isDue(i, s) { // it fires only as long as its other atoms hold here
+			t.require(&sim.Events[i].When, s, true)
+		}
+	}
 	if fault := sim.settle(s); fault.Stops() {
 		return fault
 	}

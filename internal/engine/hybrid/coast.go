@@ -28,7 +28,8 @@ const (
 // coast lets time pass from a state with no happening, and makes a node of each moment worth trying. A step that
 // cannot go on is ended at the last moment that it can be. It returns the least keys that it meets, the outlook.
 func (s *search) coast(state task.State, past *history) keys {
-	moments, fault, paused := s.survey(state)
+	moments, survey, paused := s.survey(state)
+	fault := survey.Fault
 	nodes, ranks := s.visit(state, past, moments)
 	if s.found != nil || len(nodes) == 0 {
 		s.record.noteFault(fault)
@@ -54,7 +55,7 @@ func (s *search) coast(state task.State, past *history) keys {
 		ranks[i][byFocus] += latePenalty * float64(i)
 		s.enqueue(n, ranks[i])
 	}
-	s.aim(first, ranks)
+	s.aim(first, ranks, survey.Fired)
 	return outlook
 }
 
@@ -96,14 +97,14 @@ func (s *search) finishes(n *node) bool {
 	return s.found != nil
 }
 
-// survey returns the moments to try from a state on, what ends the wait, and whether more may come after them.
-func (s *search) survey(from task.State) (moments []float64, fault automaton.Fault, paused bool) {
+// survey returns the moments to try from a state on, what happens on the way, and whether more may come after them.
+func (s *search) survey(from task.State) (moments []float64, survey automaton.Survey, paused bool) {
 	now := s.model.Now(from)
 	s.scratch.CopyFrom(from)
-	s.marks, fault = s.sim.Survey(s.marks[:0], s.scratch, now+horizon, s.mostMarks, surveyStretches)
+	survey = s.sim.Survey(s.scratch, now+horizon, s.mostMarks, surveyStretches)
 	last := automaton.Mark{Time: s.model.Now(s.scratch), Kind: automaton.Closes}
-	isOpen := !fault.Stops() && last.Time == now+horizon
-	marks := s.marks
+	isOpen := !survey.Fault.Stops() && last.Time == now+horizon
+	marks := survey.Marks
 	if !isOpen {
 		marks = append(marks, last)
 	}
@@ -126,7 +127,7 @@ func (s *search) survey(from task.State) (moments []float64, fault automaton.Fau
 		moments = append(moments, previous.Time+max(span, 1)*math.Pow(openWait, 2*s.random.Float64()-1))
 	}
 	slices.Sort(moments)
-	return slices.Compact(moments), fault, !fault.Stops() && !isOpen
+	return slices.Compact(moments), survey, !survey.Fault.Stops() && !isOpen
 }
 
 // joined makes one of the marks that only tolerances tell apart. It keeps the time of an equality.
@@ -166,8 +167,8 @@ func (s *search) between(moments []float64, from, to automaton.Mark, isFirst boo
 	return moments
 }
 
-// aim files a shot for each operator of a relaxed plan that a wait has all but made applicable, from its best node.
-func (s *search) aim(first int, ranks []keys) {
+// aim files a shot for each operator or event of a relaxed plan whose guard a wait has all but met, from its best node.
+func (s *search) aim(first int, ranks []keys, fired []int) {
 	type target struct {
 		operator, node int
 		isMet          bool
@@ -190,7 +191,7 @@ func (s *search) aim(first int, ranks []keys) {
 		}
 	}
 	for _, t := range targets {
-		if !t.isMet {
+		if !t.isMet && !slices.Contains(fired, t.operator-s.model.Probe(0)) {
 			hash := mix(s.nodes[first+t.node].cell, uint64(t.operator))
 			s.push(&s.shots, ranks[t.node][byEstimate]+shotPenalty*float64(s.aimed[hash]), first+t.node, t.operator)
 			s.aimed[hash]++

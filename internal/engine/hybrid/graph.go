@@ -82,11 +82,14 @@ func newGraph(m *automaton.Model) *graph {
 	for _, a := range m.Atoms {
 		g.addTest(test{Comparison: a.Comparison})
 	}
-	for i := range m.Operators {
+	for i := range m.Finish + 1 {
 		g.addOperator(i)
 	}
 	for i := range m.Events {
-		g.addEffects(g.addHappening(eventPrice, g.needsOf(&m.Events[i].When, nil)), m.Events[i].Effects, nil)
+		fired := g.addHappening(eventPrice, g.needsOf(&m.Events[i].When, nil))
+		if g.addEffects(fired, m.Events[i].Effects, nil); g.vertices[fired].isTimed {
+			g.vertices[fired].operator = int32(m.Probe(i))
+		}
 	}
 	for i := range m.Processes {
 		active := g.add(true, processPrice, g.needsOf(&m.Processes[i].When, nil)...)

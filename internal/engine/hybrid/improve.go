@@ -133,7 +133,9 @@ func (p *planner) polish(candidate point) bool {
 func (p *planner) trimmed(candidate point) point {
 	for at := len(candidate.plan) - 2; at >= 0 && p.lasts(); at-- {
 		for width := 1; width <= 2 && at+width < len(candidate.plan); width++ {
-			if shorter, ok := p.optimiser.begin(p.without(candidate.plan, at, width), candidate.margin); ok && shorter.violation == 0 && shorter.Cost <= candidate.Cost {
+			const rounding = 1e-12
+			shorter, ok := p.optimiser.begin(p.without(candidate.plan, at, width), candidate.margin)
+			if ok && shorter.violation == 0 && shorter.Cost <= candidate.Cost+rounding*math.Abs(candidate.Cost) {
 				candidate = shorter
 				break
 			}

@@ -18,6 +18,8 @@ const (
 	mostExhausted = 50
 	// A survey looks ahead by leastMarks, or by up to markRange times more.
 	leastMarks, markRange = 6, 8
+	// A first plan of up to mostTrimmed happenings is rid of needless ones, which takes work with the square of that.
+	mostTrimmed = 40
 	// mostNoise is the most that a style adds to a key.
 	mostNoise = 0.3
 	// usualMemory is what a run may store, in bytes, unless the user allows less. A node takes nodeBytes beside its state.
@@ -50,7 +52,6 @@ type planner struct {
 	telling, discrete []int
 
 	scratch task.State
-	marks   []automaton.Mark
 }
 
 func newPlanner(ctx context.Context, t *task.Task, options engine.Options) *planner {
@@ -124,7 +125,11 @@ func (p *planner) findFirst(allowance work.Amount) bool {
 // offerFirst gives a plan of the search the first margin with which the validator accepts it.
 func (p *planner) offerFirst(plan []automaton.Happening) {
 	for _, margin := range []float64{usualMargin, wideMargin, leastMargin} {
-		if restored, ok := p.optimiser.restore(plan, margin); ok && p.offer(restored) {
+		restored, ok := p.optimiser.restore(plan, margin)
+		if ok && len(plan) <= mostTrimmed {
+			restored = p.trimmed(restored)
+		}
+		if ok && p.offer(restored) {
 			return
 		}
 	}

@@ -328,11 +328,15 @@ func (s *search) isNew(state task.State, cost float64) bool {
 	return true
 }
 
-// shoot moves all the times before a node, so that an operator whose continuous atoms fail there becomes applicable.
+// shoot moves all the times before a node, so that the continuous atoms of an operator or an event come to hold there.
 func (s *search) shoot(target engine.Entry) {
 	n, operator := s.nodes[target.Node], int(target.Action)
 	last := &history{n.history, operator, s.earliest(n, operator), s.drawParams(&s.model.Operators[operator], n.state.Clone())}
-	if p, ok := s.optimiser.restore(last.plan(), usualMargin); ok {
+	p, ok := s.optimiser.restore(last.plan(), usualMargin)
+	if ok && operator > s.model.Finish { // the event needs no help to fire
+		p.plan = p.plan[:len(p.plan)-1]
+	}
+	if ok {
 		s.resume(p.plan)
 	}
 }
