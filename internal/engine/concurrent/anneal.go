@@ -17,6 +17,7 @@ const (
 	stepPrice = 2e-5
 	// There are more long lists than short ones, which stepEntropy temperatures for each happening make up for.
 	stepEntropy = 1
+	mostDropped = 4
 	// A burst cools to coolest times its first temperature.
 	coolest = 0.03
 )
@@ -42,7 +43,8 @@ func (w *worker) anneal(from candidate, edits int, heat float64) candidate {
 	w.editor.Focus(lists[now])
 	for i := 0; i < edits && (i%64 != 0 || w.ctx.Err() == nil); i++ {
 		list, move := w.editor.Edit(lists[next])
-		if w.moves[move].Tried++; list == nil {
+		// An estimate that is blind would drop every step that it cannot see the use of.
+		if w.moves[move].Tried++; list == nil || w.estimator.IsBlind() && len(list) < len(from.list)-mostDropped {
 			continue
 		}
 		temperature := heat * scale * math.Pow(coolest, float64(i)/float64(edits))
@@ -114,7 +116,7 @@ func (w *worker) pruned(c candidate) []timeline.Happening {
 	merit := w.merit(w.estimator.Price(list), len(list), scale)
 	w.editor.Focus(list)
 	for step := len(list) - 1; step >= 0; step-- {
-		if shorter := w.editor.Without(step, nil); shorter != nil {
+		if shorter := w.editor.Without(step); shorter != nil {
 			if own := w.merit(w.estimator.Price(shorter), len(shorter), scale); own <= merit {
 				list, merit, step = shorter, own, min(step, len(shorter))
 				w.editor.Focus(list)

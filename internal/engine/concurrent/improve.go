@@ -55,7 +55,8 @@ type epoch struct {
 }
 
 // leastEpoch is the least work for which an epoch goes on without a gain, for each happening.
-const leastEpoch = 10 * work.Millisecond
+// Where the estimate is blind, it is at least that of blindEpoch solves.
+const leastEpoch, blindEpoch = 10 * work.Millisecond, 6
 
 // review ends the epoch once it has gone as long without a gain as it took to make the last. One that is far from the best
 // list is followed by one from there, and otherwise the search mostly begins afresh.
@@ -64,7 +65,11 @@ func (w *worker) review(gains bool) {
 	if gains {
 		e.gained, e.least = now, w.current.cost
 	}
-	if now-e.gained < max(e.gained-e.began, leastEpoch*work.Amount(len(w.best.list))) || w.traffic != nil && len(w.best.list) <= len(w.model.Movers)+1 {
+	each := leastEpoch
+	if w.estimator.IsBlind() {
+		each = max(each, blindEpoch*w.judging/work.Amount(max(w.judged, 1)))
+	}
+	if now-e.gained < max(e.gained-e.began, each*work.Amount(len(w.best.list))) || w.traffic != nil && len(w.best.list) <= len(w.model.Movers)+1 {
 		return
 	}
 	isNearBest := e.least < w.best.cost+notableGain*w.scale(w.best)

@@ -22,14 +22,37 @@ const (
 	noWay = math.MaxFloat64 / 2
 )
 
-// judge has the optimiser price a list. If that is the best so far, it also makes the plan.
+// judge prices a list by the optimiser, less any steps that turn out to be of no use.
 func (w *worker) judge(c candidate, cutoff float64) candidate {
+	c = w.solve(c, cutoff)
+	if len(c.idle) == 0 || !c.isFeasible() || !w.estimator.IsBlind() {
+		return c
+	}
+	if leaner := w.lean(c); leaner.list != nil {
+		if leaner = w.solve(leaner, c.cost+notableGain*w.scale(c)); leaner.cost < c.cost+notableGain*w.scale(c) {
+			return leaner
+		}
+	}
+	return c
+}
+
+// lean returns a list without its idle steps, or else has no list.
+func (w *worker) lean(c candidate) (leaner candidate) {
+	w.editor.Focus(c.list)
+	if leaner.list = w.editor.Without(c.idle...); leaner.list != nil {
+		leaner.price = w.estimator.Price(leaner.list)
+	}
+	return leaner
+}
+
+// solve has the optimiser price a list. If that is the best so far, it also makes the plan.
+func (w *worker) solve(c candidate, cutoff float64) candidate {
 	w.meter.Charge(workPerJudgement)
 	c.list = w.pruned(c)
 	c.price, c.cost = w.estimator.Price(c.list), math.Inf(1)
 	signature := w.estimator.Signature()
 	if known, found := w.tried[signature]; found && w.traffic == nil && (known.isFeasible() || known.violation > 0 && w.random.IntN(4) > 0 || known.price.Cost >= cutoff) {
-		c.cost, c.violation, c.wants = known.cost, known.violation, known.wants
+		c.cost, c.violation, c.wants, c.idle = known.cost, known.violation, known.wants, nil
 		timeline.SortByTime(c.list[:len(c.list)-1])
 		return c
 	}
@@ -44,24 +67,28 @@ func (w *worker) judge(c candidate, cutoff float64) candidate {
 			return c
 		}
 	}
+	began := w.meter.Spent()
 	r := w.solver.Rough(w.model.Steered(d), cutoff)
+	w.judging, w.judged = w.judging+w.meter.Spent()-began, w.judged+1
 	if r.Found() && r.Cost < min(w.best.cost, w.plan.Cost) {
 		// A rough cost that no plan comes near must not stand in the way of others.
 		if r.Cost = max(r.Cost, w.finish(r)-roughness*w.scale(c)); !r.Found() {
 			r.Violation = notableGain
 		}
 	}
+	c.idle = r.Idle
 	if c.cost, c.violation, c.wants = r.Cost, r.Violation, r.Wants; r.Found() {
 		if r.Cost < w.best.cost {
 			w.makespan = r.Until
 		}
 		w.trust = min(w.trust, (r.Cost-c.price.Cost)/w.scale(c))
-		if c.adopt(r.Draft); w.traffic != nil && r.Cost < w.best.cost {
+		if c.adopt(r.Draft); w.traffic != nil && (r.Cost < w.best.cost || w.judged == 1) {
 			w.traffic.Keep()
 		}
 	}
-	timeline.SortByTime(c.list[:len(c.list)-1])
-	if r.Found() && slices.ContainsFunc(c.list, func(h timeline.Happening) bool { return h.IsPinned }) {
+	if !r.Found() { // the wants count in this order
+		timeline.SortByTime(c.list[:len(c.list)-1])
+	} else if slices.ContainsFunc(c.list, func(h timeline.Happening) bool { return h.IsPinned }) {
 		w.estimator.Price(c.list) // which turns the places into offsets
 	}
 	if len(w.tried) == mostTried {
@@ -73,16 +100,11 @@ func (w *worker) judge(c candidate, cutoff float64) candidate {
 	return c
 }
 
-// adopt takes the places of a solution's meetings as its guesses.
+// adopt takes the order of a solution, and the places of its meetings as guesses.
 func (c *candidate) adopt(d timeline.Draft) {
-	taken := make([]bool, len(c.list))
-	for _, h := range d.List {
-		for i := range c.list {
-			if own := &c.list[i]; !taken[i] && own.Snap == h.Snap {
-				own.Place, own.IsPinned, own.Time, taken[i] = h.Place, own.Meets, h.Time, true
-				break
-			}
-		}
+	c.list = slices.DeleteFunc(slices.Clone(d.List), func(h timeline.Happening) bool { return h.Op == nil || h.Op.IsAmbient })
+	for i := range c.list {
+		c.list[i].IsPinned = c.list[i].Meets
 	}
 }
 

@@ -93,6 +93,9 @@ func (w *worker) remedied(from candidate) (c candidate) {
 			want = own
 		}
 	}
+	if len(from.idle) > 0 && w.random.IntN(4) == 0 {
+		return w.lean(from)
+	}
 	if total > 0 && w.random.IntN(3) > 0 {
 		w.editor.Focus(from.list)
 		if c.list = w.editor.Remedy(want, nil); c.list != nil {

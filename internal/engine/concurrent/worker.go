@@ -42,6 +42,9 @@ type worker struct {
 	tried  map[uint64]candidate
 	bursts work.Roulette
 	epoch  epoch
+	// judging is the work of the rough solves, and judged their number.
+	judging work.Amount
+	judged  int
 	// stale counts the tries since the search for a list that can be solved last came notably nearer.
 	stale int
 	// relieved is the violation at the last notable relief.
@@ -57,6 +60,8 @@ type candidate struct {
 	// cost is that of a rough solve. If that is infinite, violation says how near it came.
 	cost, violation float64
 	wants           []timeline.Want
+	// idle lists the steps that did next to nothing.
+	idle []int
 }
 
 func (c candidate) isFeasible() bool { return !math.IsInf(c.cost, 1) }

@@ -36,6 +36,7 @@ type Planner struct {
 	hub      geom.Point
 	// habit is the way round the hub that the attempts take, and kept that of the best ways.
 	habit, kept style
+	hasKept     bool
 	// failures counts the attempts in a row that found nothing.
 	failures int
 	// shuffles says that the last ways needed several agents to be searched for together.
@@ -105,19 +106,27 @@ func (p *Planner) Resolve(d timeline.Draft, attempts int) (timeline.Draft, bool)
 
 // drawHabit chooses whether the movers go round a hub: often nearly as they did when that paid.
 func (p *Planner) drawHabit() {
-	const mostSwirl, widestIsland = 3, 3 // the second in least distances
-	switch p.habit = (style{}); p.random.IntN(3) {
+	const mostSwirl, widestIsland = 3, 4 // the second in least distances
+	switch p.habit = (style{}); p.random.IntN(4) {
 	case 0:
 		p.habit = p.kept
-	case 1:
+	case 1, 2:
 		p.habit = style{swirl: mostSwirl * (2*p.random.Float32() - 1), hub: p.hub, island: widestIsland * p.size * p.random.Float64()}
 	default:
+	}
+	if p.hasKept && p.habit.leeway == 0 && p.random.IntN(2) == 0 {
+		p.habit.leeway = mostLeeway * p.random.Float64()
+	}
+	for _, a := range p.agents {
+		for i := range a.zones {
+			a.zones[i].leeway = usualLeeway + p.habit.leeway
+		}
 	}
 	p.habit.hub = p.habit.hub.Add(geom.Point{X: p.random.NormFloat64(), Y: p.random.NormFloat64()}.Scale(p.size / 4))
 }
 
 // Keep tells the planner that its last ways were the best so far.
-func (p *Planner) Keep() { p.kept = p.habit }
+func (p *Planner) Keep() { p.kept, p.hasKept = p.habit, true }
 
 // conflicts reports whether two movers of a draft come too near, and takes the middle of where they do as the hub.
 func (p *Planner) conflicts(d timeline.Draft) bool {
@@ -129,7 +138,7 @@ func (p *Planner) conflicts(d timeline.Draft) bool {
 			times = append(times, w.Time)
 		}
 		slices.Sort(times)
-		z := zone{s.Pieces, math.Inf(1)}
+		z := zone{s.Pieces, math.Inf(1), usualLeeway}
 		for i, time := range times[1:] {
 			if way := (geom.Segment{A: a.At(times[i]).Sub(b.At(times[i])), B: a.At(time).Sub(b.At(time))}); z.meets(way.A, way.B) {
 				share := way.A.Distance(way.Nearest(geom.Point{})) / max(way.A.Distance(way.B), timeline.Margin)

@@ -49,6 +49,8 @@ type style struct {
 	hub   geom.Point
 	// island is the distance from the hub within which a stride is dearer too.
 	island float64
+	// leeway is added to the usual.
+	leeway float64
 }
 
 const (
@@ -265,15 +267,18 @@ func (p *Planner) record(group []*agent, last int32) {
 type zone struct {
 	pieces []geom.Piece
 	reach  float64
+	// leeway is the share by which offsets are taken to be longer than they are.
+	leeway float64
 }
 
-// leeway is the share by which the search may cut into a zone, since a roadmap's places do not lie just where they
+// usualLeeway is the share by which the search may cut into a zone, since a roadmap's places do not lie just where they
 // would have to. The optimiser makes that good.
-const leeway = 0.02
+// With up to mostLeeway, it finds ways that only fit if all give way together.
+const usualLeeway, mostLeeway = 0.02, 0.8
 
 // meets reports whether a steady change of offset enters the zone.
 func (z *zone) meets(from, to geom.Point) bool {
-	way := geom.Segment{A: from.Scale(1 + leeway), B: to.Scale(1 + leeway)}
+	way := geom.Segment{A: from.Scale(1 + z.leeway), B: to.Scale(1 + z.leeway)}
 	if z.pieces == nil || way.SquaredDistance(geom.Point{}) >= z.reach*z.reach {
 		return false
 	}

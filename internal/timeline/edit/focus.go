@@ -29,14 +29,18 @@ func (e *Editor) Edit(into []timeline.Happening) (list []timeline.Happening, mov
 	return e.mendEdit(into), move
 }
 
-// Without returns a copy of the list in focus less the step that starts at a happening, or nil if that is no shorter.
-func (e *Editor) Without(step int, into []timeline.Happening) []timeline.Happening {
-	if !slices.Contains(e.causes.steps, step) {
+// Without returns a copy of the list in focus less the steps that start at some happenings, or nil if that is no shorter.
+func (e *Editor) Without(steps ...int) []timeline.Happening {
+	e.keepAll()
+	for _, step := range steps {
+		if slices.Contains(e.causes.steps, step) {
+			e.remove(step, true)
+		}
+	}
+	if !slices.ContainsFunc(e.kept, func(w wish) bool { return w.gone }) {
 		return nil
 	}
-	e.keepAll()
-	e.remove(step, true)
-	if list := e.mendEdit(into); len(list) < len(e.focus) {
+	if list := e.mendEdit(nil); len(list) < len(e.focus) {
 		return list
 	}
 	return nil

@@ -26,6 +26,8 @@ type Result struct {
 	// Violation measures all that is left unmet, relative to its size. It is 0 if the solve was cut off.
 	Violation float64
 	Wants     []timeline.Want
+	// Idle lists the starts of the steps that do next to nothing in a rough solve, not counting bends and ambient literals.
+	Idle []int
 	// Steps is the plan of an exact solve. Until is the time at which it reaches the goal, which may be after its last step.
 	Steps []task.Step
 	Until float64
@@ -184,11 +186,11 @@ func (s *Solver) once(d timeline.Draft, how fidelity, cutoff float64) Result {
 	case math.IsNaN(cost + summary.Judged + shortfall):
 		return Result{Cost: math.Inf(1), Violation: math.MaxFloat64}
 	case summary.Judged > nearMiss && !s.isCapped():
-		return Result{Cost: math.Inf(1), Violation: shortfall, Wants: s.wants()}
+		return Result{Cost: math.Inf(1), Violation: shortfall, Wants: s.wants(), Idle: s.idleSteps()}
 	case summary.Judged > forgiveness*settings.Feasibility:
 		return Result{Draft: s.solved(d), Cost: math.Inf(1), Violation: shortfall}
 	}
-	r := Result{Draft: s.solved(d), Cost: cost, Until: rounded(s.Value(s.times[len(s.times)-1]))}
+	r := Result{Draft: s.solved(d), Cost: cost, Idle: s.idleSteps(), Until: rounded(s.Value(s.times[len(s.times)-1]))}
 	if how.exact {
 		r.Steps = s.steps()
 	}

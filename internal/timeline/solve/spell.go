@@ -50,7 +50,11 @@ func (t *transcript) spellWith(s *stretch, length nlp.Term, pieces []piece, cont
 		}
 		hull := []moment{{timeAt(float64(step - 1)), before}}
 		if steps == 0 {
-			t.advance(before, t.slopes(currents), 1)
+			slopes := t.slopes(currents)
+			t.advance(before, slopes, 1)
+			for _, s := range slopes {
+				t.noteDeed(s.op, s.fluent, s.change)
+			}
 		} else {
 			hull = append(hull, moment{timeAt(float64(step) - 0.5), integrate(before, currents, 1/float64(steps))})
 		}

@@ -143,14 +143,14 @@ func (t *transcript) round(s *stretch, plans []plan) {
 		laid.unknowns = t.steer(p, lasts, controls, func(int) nlp.Term { return noTerm })
 		t.limit(p.op, laid.unknowns, t.exact, func(*expr.Expr) bool { return true })
 		t.require(&p.op.Start.Numeric, laid.unknowns)
-		t.change(p.op.Start.Changes, laid.unknowns)
+		t.change(p.op.Start, laid.unknowns)
 		t.notePiece(laid)
 		pieces = append(pieces, laid)
 	}
 	t.spellWith(s, duration, pieces, controls)
 	for _, p := range pieces {
 		t.require(&p.op.End.Numeric, p.unknowns)
-		t.change(p.op.End.Changes, p.unknowns)
+		t.change(p.op.End, p.unknowns)
 	}
 }
 

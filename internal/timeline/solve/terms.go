@@ -6,6 +6,7 @@ import (
 	"github.com/mxplan/mxplan/internal/expr"
 	"github.com/mxplan/mxplan/internal/nlp"
 	"github.com/mxplan/mxplan/internal/task"
+	"github.com/mxplan/mxplan/internal/timeline"
 )
 
 func (t *transcript) fluentIn(f int, terms []nlp.Term) nlp.Term {
@@ -65,8 +66,9 @@ func (t *transcript) valuesNow() []float64 {
 	return values
 }
 
-// change carries out effects on open fluents, and returns those that it changed.
-func (t *transcript) change(effects []task.Effect, unknowns []nlp.Term) (changed []int) {
+// change carries out a happening's effects on open fluents, and returns those that it changed.
+func (t *transcript) change(s *timeline.Snap, unknowns []nlp.Term) (changed []int) {
+	effects := s.Changes
 	var updates []task.Update
 	var amounts []nlp.Term
 	for i := range effects {
@@ -80,6 +82,7 @@ func (t *transcript) change(effects []task.Effect, unknowns []nlp.Term) (changed
 		if !u.Assign {
 			amounts[i] = t.Add(t.fluent(u.Fluent), amounts[i])
 		}
+		t.noteDeed(s.Op, u.Fluent, t.Sub(amounts[i], t.fluent(u.Fluent)))
 		t.terms[u.Fluent], changed = amounts[i], append(changed, u.Fluent)
 	}
 	return changed

@@ -40,6 +40,9 @@ type transcript struct {
 	// timetables holds the path of each mover that keeps one.
 	timetables []timeline.Path
 	demands    []demand
+	deeds      []deed
+	// stepOf holds by operator the number of its last start among the happenings that are decided.
+	stepOf map[int]int
 	// caps hold the share of the length that its steps allow which each integrated spell has left.
 	caps []nlp.Term
 	// decided counts the happenings so far, but for bends and ambient literals.
@@ -86,6 +89,7 @@ func (t *transcript) transcribe(d timeline.Draft, how fidelity) bool {
 	t.unknowns, t.waypoints = make([][]nlp.Term, len(t.Ops)), make([][]waypoint, len(t.Movers))
 	t.quiet = slices.Repeat([]int{timeline.Origin}, len(t.Tracks))
 	t.demands, t.decided, t.caps, t.crossings = t.demands[:0], 0, t.caps[:0], t.crossings[:0]
+	t.deeds, t.stepOf = t.deeds[:0], map[int]int{}
 	t.measure()
 	t.timetables = make([]timeline.Path, len(t.Movers))
 	for _, v := range t.Movers {
@@ -229,10 +233,11 @@ func (t *transcript) happen(i int) bool {
 		return t.Pass(h.Snap)
 	}
 	if h.Snap == o.Start && o.Action != nil {
+		t.stepOf[o.ID] = t.decided
 		t.begin(o, i)
 	}
 	t.require(&h.Numeric, t.unknowns[o.ID])
-	changed := t.change(h.Changes, t.unknowns[o.ID])
+	changed := t.change(h.Snap, t.unknowns[o.ID])
 	wasKept := t.rulesInForce(h.Tracks)
 	if !t.Pass(h.Snap) {
 		return false

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mxplan/mxplan/internal/expr"
 	"github.com/mxplan/mxplan/internal/nlp"
@@ -33,4 +34,35 @@ func (t *transcript) wants() (wants []timeline.Want) {
 		}
 	}
 	return wants
+}
+
+// deed is a change that the step which starts at some happening makes to an open fluent.
+type deed struct {
+	step, fluent int
+	change       nlp.Term
+}
+
+func (t *transcript) noteDeed(o *timeline.Op, fluent int, change nlp.Term) {
+	if o.Action != nil && !o.IsDriver && !t.exact && !t.IsTally(fluent) {
+		t.deeds = append(t.deeds, deed{t.stepOf[o.ID], fluent, change})
+	}
+}
+
+// idleSteps lists those that change no open fluent by more than a small share of what another step does.
+func (t *transcript) idleSteps() (idle []int) {
+	const share = 0.04
+	done, most := map[[2]int]float64{}, map[int]float64{}
+	for _, d := range t.deeds {
+		done[[2]int{d.step, d.fluent}] += math.Abs(t.Value(d.change))
+		most[d.fluent] = max(most[d.fluent], done[[2]int{d.step, d.fluent}])
+	}
+	for _, d := range t.deeds {
+		isBusy := func(other deed) bool {
+			return other.step == d.step && done[[2]int{d.step, other.fluent}] > share*most[other.fluent]+roughFeasibility
+		}
+		if !slices.Contains(idle, d.step) && !slices.ContainsFunc(t.deeds, isBusy) {
+			idle = append(idle, d.step)
+		}
+	}
+	return idle
 }
