@@ -10,9 +10,10 @@ import (
 // Steps writes out a plan that ends with Finish.
 func (m *Model) Steps(plan []Happening) (steps []task.Step) {
 	open := map[int]int{} // the step of each start
-	var now, last float64
+	var exact, now, last float64
 	for _, h := range plan {
-		now += h.Wait
+		exact += h.Wait
+		now = rounded(exact) // before the durations are taken, so that steps which end together still do
 		op := &m.Operators[h.Operator]
 		d := op.Definition
 		switch {
@@ -30,14 +31,11 @@ func (m *Model) Steps(plan []Happening) (steps []task.Step) {
 		}
 		last = now
 	}
-	for i := range steps {
-		steps[i].Start = rounded(steps[i].Start)
-	}
-	if rounded(now) > rounded(last) {
+	if now > last {
 		if len(steps) == 0 {
 			steps = append(steps, task.Step{})
 		}
-		steps[len(steps)-1].PlanEnd = rounded(now)
+		steps[len(steps)-1].PlanEnd = now
 	}
 	return slices.Clip(steps)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// The first run has firstRun, and each one after it runGrowth times more than the last.
+	// The first run has firstRun, and the next after one that comes no nearer has runGrowth times more.
 	firstRun, runGrowth = 10 * work.Millisecond, 1.3
 	// The planner gives up after so many runs in a row that ran out of nodes.
 	mostExhausted = 50
@@ -20,8 +20,8 @@ const (
 	leastMarks, markRange = 6, 8
 	// A first plan of up to mostTrimmed happenings is rid of needless ones, which takes work with the square of that.
 	mostTrimmed = 40
-	// mostNoise is the most that a style adds to a key.
-	mostNoise = 0.3
+	// mostNoise is the most that a style adds to a key, and mostShotShare the most work that it gives to shooting.
+	mostNoise, mostShotShare = 0.3, 0.4
 	// usualMemory is what a run may store, in bytes, unless the user allows less. A node takes nodeBytes beside its state.
 	usualMemory, nodeBytes = 512 << 20, 400
 )
@@ -88,9 +88,10 @@ func (p *planner) hasGivenUp() bool { return p.exhausted >= mostExhausted }
 
 // drawStyle returns the plain style for the first run, and a random one after that.
 func (p *planner) drawStyle() style {
-	how := style{mostMarks: leastMarks * markRange / 2, ceiling: math.Inf(1)}
+	how := style{mostMarks: leastMarks * markRange / 2, shotShare: mostShotShare, ceiling: math.Inf(1)}
 	if p.runs++; p.runs > 1 {
 		how.mostMarks = int(leastMarks * math.Pow(markRange, p.random.Float64()))
+		how.shotShare *= p.random.Float64()
 		how.noise = mostNoise * max(0, 2*p.random.Float64()-1)
 	}
 	return how
@@ -109,10 +110,13 @@ func (p *planner) drawPrefix() []automaton.Happening {
 // short a run whose early choices were bad.
 func (p *planner) findFirst(allowance work.Amount) bool {
 	for end := p.meter.Allow(allowance); !p.incumbent.Found() && end.Lasts() && p.lasts() && !p.hasGivenUp(); {
+		nearest := p.record.nearest
 		plan, exhausted := p.run(p.drawPrefix(), p.drawStyle(), p.nextRun)
 		switch {
 		case exhausted:
 			p.exhausted++
+		case plan == nil && nearest != nil && p.record.nearest.distance < nearest.distance-operatorPrice:
+			p.exhausted = 0
 		case plan == nil:
 			p.exhausted, p.nextRun = 0, work.Amount(runGrowth*float64(p.nextRun))
 		default:

@@ -31,8 +31,6 @@ const (
 	cellPenalty = 0.15
 	// A node loses retryPenalty with each operator that is tried there, and idlePenalty once no helpful one is left.
 	retryPenalty, idlePenalty = 0.01, 0.05
-	// shotShare is the most of a search's work that goes to shooting.
-	shotShare = 0.4
 	// paramDraws is how often an operator with real parameters is tried at a node.
 	paramDraws = 3
 	// mostRepeats caps the times that an operator is taken at once.
@@ -99,6 +97,8 @@ type search struct {
 type style struct {
 	// mostMarks is how far a survey looks ahead.
 	mostMarks int
+	// shotShare is the most of the work that goes to shooting.
+	shotShare float64
 	// noise is the most by which a key is raised at random.
 	noise float64
 	// costWeight is that of the cost beside the estimate, and no node may cost as much as ceiling.
@@ -115,7 +115,7 @@ func (p *planner) run(prefix []automaton.Happening, how style, allowance work.Am
 		isEmpty := !slices.ContainsFunc(s.queues[:], func(q engine.Queue) bool { return len(q) > 0 })
 		before := p.meter.Spent()
 		switch {
-		case len(s.shots) > 0 && (isEmpty || float64(shooting) <= shotShare*float64(before-began)):
+		case len(s.shots) > 0 && (isEmpty || float64(shooting) <= s.shotShare*float64(before-began)):
 			s.shoot(s.shots.Pop())
 			shooting += p.meter.Spent() - before
 		case isEmpty:
