@@ -29,6 +29,10 @@ func (b binding) condition(c task.Condition) task.Condition {
 			bound.Comparisons = append(bound.Comparisons, comparison)
 		}
 	}
+	for _, m := range c.Memberships {
+		m.X, m.Y = b.expression(m.X), b.expression(m.Y)
+		bound.Memberships = append(bound.Memberships, m)
+	}
 	for _, choice := range c.Choices {
 		alternatives := make([]task.Condition, len(choice))
 		for i := range choice {

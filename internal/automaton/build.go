@@ -9,14 +9,23 @@ import (
 	"github.com/mxplan/mxplan/internal/task"
 )
 
-// Covers reports whether a task can be restated: it has no regions, bodies or control variables.
+// mostEdges caps those of all regions, since each is an atom that every stretch follows.
+const mostEdges = 500
+
+// Covers reports whether a task can be restated: it has no bodies or control variables, and no large map.
 func Covers(t *task.Task) bool {
 	for f := range pddl.Within[*pddl.Formula](t.Model) {
-		if f.Kind == pddl.Inside || f.Kind == pddl.Touches {
+		if f.Kind == pddl.Touches {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(t.Model.Actions, func(a *pddl.Action) bool { return a.Setting })
+	edges := 0
+	for _, o := range t.Model.Objects {
+		if o.Shape != nil {
+			edges += max(len(o.Shape.Edges()), 1)
+		}
+	}
+	return edges <= mostEdges && !slices.ContainsFunc(t.Model.Actions, func(a *pddl.Action) bool { return a.Setting })
 }
 
 type builder struct {
@@ -110,6 +119,7 @@ func FluentsOf(e *expr.Expr) (fluents []int) {
 
 // guard splits each equality into two atoms, and each inequation into a choice of two.
 func (b *builder) guard(c task.Condition) Guard {
+	c = withoutRegions(c)
 	g := Guard{True: c.True, False: c.False}
 	for _, whole := range c.Comparisons {
 		half := func(sign float64, relation task.Relation) int {

@@ -39,7 +39,11 @@ func (sim *Simulator) Advance(s task.State, until float64) Fault {
 		if sim.trace != nil {
 			length = sim.trace.linearise(m, length)
 		}
-		length, cut := sim.firstEdge(m, s, length)
+		reach := length
+		length, cut := sim.firstEdge(m, s, reach)
+		if sim.trace != nil && cut >= 0 {
+			sim.trace.avoidGraze(m, s, cut, length, reach)
+		}
 		sim.follow(m, s, length)
 		if cut < 0 {
 			if chatter = 0; length == left {

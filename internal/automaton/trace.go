@@ -280,6 +280,25 @@ func (t *tracer) follow(m *mode, s task.State, length float64) {
 	t.transport(m, length)
 }
 
+// avoidGraze requires an atom that sets off an event to be on course to pass its edge by a margin.
+func (t *tracer) avoidGraze(m *mode, s task.State, atom int, crossing, reach float64) {
+	output, _ := slices.BinarySearch(m.atoms, atom)
+	course := m.system.Output(output)
+	t.turns = course.Turns(t.turns[:0], reach)
+	peak := slices.IndexFunc(t.turns, func(turn float64) bool { return turn > crossing })
+	if peak < 0 || course.Slope(crossing) < 0 {
+		return
+	}
+	t.probe = append(t.probe[:0], s.Values...)
+	m.system.Move(t.probe, crossing)
+	for i := range t.sim.Events {
+		if t.sim.isDue(i, task.State{Facts: s.Facts, Values: t.probe}) {
+			t.requireWithin(m, s, t.turns[peak], atom)
+			return
+		}
+	}
+}
+
 func (t *tracer) requireWithin(m *mode, s task.State, time float64, atom int) {
 	rows := slices.Clone(t.rows)
 	t.probe = append(t.probe[:0], s.Values...)

@@ -10,33 +10,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mxplan/mxplan/internal/automaton"
 	"github.com/mxplan/mxplan/internal/engine"
-	"github.com/mxplan/mxplan/internal/expr"
 	"github.com/mxplan/mxplan/internal/task"
 	"github.com/mxplan/mxplan/internal/work"
 )
 
-// In the first round the likelier engine has leaderWork and the other followerWork. Both double with each round.
-const leaderWork, followerWork = 800 * work.Millisecond, 50 * work.Millisecond
-
-// Takes reports whether Plan takes a task: it changes continuously, and has no regions or control variables.
-func Takes(t *task.Task) bool {
-	flows := func(d *task.Definition) bool { return d.Durative != nil && len(d.Durative.Flow) > 0 }
-	return (len(t.Processes) > 0 || slices.ContainsFunc(t.Definitions, flows)) && automaton.Covers(t)
-}
-
-// leads reports whether this engine is likelier to plan a task than one that optimises real parameters. It also goes
-// first where a strict invariant watches a flow: it keeps off that limit even as the step ends, where validators differ.
-func leads(t *task.Task) bool {
-	steers := func(d *task.Definition) bool { return len(d.Params) > count(d.Durative != nil) }
-	isOpen := func(d *task.Definition) bool {
-		return d.Durative != nil && slices.ContainsFunc(d.Durative.Invariant.Comparisons, func(c task.Comparison) bool {
-			return c.Relation == task.Above && slices.ContainsFunc(t.Written(d.Durative.Flow), func(f int) bool { return c.Expr.Reads(expr.Fluent, f) })
-		})
-	}
-	return !slices.ContainsFunc(t.Definitions, steers) && (t.NeedsTimeline || len(t.Events) > 0 || slices.ContainsFunc(t.Definitions, isOpen))
-}
+// In the first round the likelier engine has leaderWork, and the other has followerWork if the task has real parameters
+// and tokenWork if not. All double with each round.
+const leaderWork, followerWork, tokenWork = 800 * work.Millisecond, 200 * work.Millisecond, 50 * work.Millisecond
 
 // contest is a run in which two engines take turns until one has a plan.
 type contest struct {
@@ -44,6 +25,8 @@ type contest struct {
 	task    *task.Task
 	options engine.Options
 	rival   engine.Engine
+	// leads is set if this engine is the likelier.
+	leads bool
 	// planner is made at its first turn.
 	planner *planner
 	// outcome is the rival's latest.
@@ -57,7 +40,7 @@ type contest struct {
 // Plan is an engine for the tasks that Takes accepts. It takes turns with a rival, which also has the proofs, and
 // whichever finds a plan first goes on to improve it.
 func Plan(ctx context.Context, t *task.Task, options engine.Options, rival engine.Engine) engine.Outcome {
-	c := &contest{ctx: ctx, task: t, options: options, rival: rival}
+	c := &contest{ctx: ctx, task: t, options: options, rival: rival, leads: leads(t)}
 	if decided := c.alternate(); !decided && c.planner != nil {
 		c.explain()
 	}
@@ -65,18 +48,22 @@ func Plan(ctx context.Context, t *task.Task, options engine.Options, rival engin
 	return c.outcome
 }
 
-// alternate reports whether it ends with a plan or a proof. Once this engine has given up, a rival that is the less
-// likely has only one more turn.
+// alternate reports whether it ends with a plan or a proof. Once this engine has given up a task that is made for
+// it, the rival has only one more turn.
 func (c *contest) alternate() bool {
-	first, second, leading := c.ownTurn, c.rivalTurn, leads(c.task)
-	if !leading {
+	first, second := c.ownTurn, c.rivalTurn
+	if !c.leads {
 		first, second = second, first
 	}
+	following := tokenWork
+	if isSteered(c.task) {
+		following = followerWork
+	}
 	for scale := work.Amount(1); !c.isOver(); scale = min(2*scale, work.Unlimited/leaderWork) {
-		if first(scale*leaderWork) || !c.isOver() && second(scale*followerWork) {
+		if first(scale*leaderWork) || !c.isOver() && second(scale*following) {
 			return true
 		}
-		if c.planner != nil && c.planner.hasGivenUp() && (leading || c.rivalHasGivenUp) {
+		if c.planner != nil && c.planner.hasGivenUp() && (c.leads && following == tokenWork || c.rivalHasGivenUp) {
 			break
 		}
 	}
@@ -92,7 +79,7 @@ func (c *contest) ownTurn(allowance work.Amount) bool {
 	}
 	p := c.planner
 	if c.phase("hybrid search", func() { p.findFirst(allowance) }); !p.incumbent.Found() {
-		if c.options.Explain != nil && leads(c.task) {
+		if c.options.Explain != nil && c.leads {
 			c.options.Explain(p.explain(), &engine.Attempt{})
 		}
 		return false
@@ -150,7 +137,7 @@ func (c *contest) ask(effort engine.Effort, budget work.Amount) (found bool) {
 
 // explain gives the reasons of this engine, after the rival's if that is the likelier.
 func (c *contest) explain() {
-	if leads(c.task) {
+	if c.leads {
 		c.outcome.Reasons, c.outcome.Attempt = nil, nil
 	}
 	c.outcome.Reasons = append(c.outcome.Reasons, c.planner.explain()...)

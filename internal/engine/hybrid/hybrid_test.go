@@ -93,6 +93,13 @@ func TestEachKindOfModelGetsItsBestPlan(t *testing.T) {
 			(:event land :precondition (and (flying) (< (y) 0)) :effect (not (flying)))
 			(:event strike :precondition (and (flying) (>= (x) 50) (<= (x) 50.1) (>= (y) 10) (<= (y) 10.1)) :effect (and (hit) (not (flying))))`,
 			`(:init (loaded) (= (x) 0) (= (y) 0) (= (climb) 0) (= (powder) 0)) (:goal (hit)) (:metric minimize (powder))`, 27},
+		{"an event in a region, beyond an obstacle", `(:constants mine reef) (:predicates (cleared) (sunk)) (:functions (x) (y))
+			(:durative-action east :duration (<= ?duration 20) :effect (increase (x) #t))
+			(:durative-action north :duration (<= ?duration 20) :effect (increase (y) #t))
+			(:event clear :precondition (inside ((x) (y)) mine) :effect (cleared))
+			(:event sink :precondition (inside ((x) (y)) reef) :effect (sunk))`,
+			`(:regions (mine (circle 10 10 0.1)) (reef (rect 4 3 7 6))) (:init (= (x) 0) (= (y) 0))
+			(:goal (and (cleared) (not (sunk)))) (:metric minimize (total-time))`, 11.9},
 		{"a duration that the state dictates", `(:predicates (baked)) (:functions (dough))
 			(:process rise :precondition (< (dough) 8) :effect (increase (dough) #t))
 			(:durative-action bake :duration (= ?duration (- 20 (* 2 (dough)))) :effect (at end (baked)))`,
