@@ -15,8 +15,9 @@ const module = "github.com/mxplan/mxplan"
 var floors = [][]string{
 	{"cmd/mxplan"},
 	{"cli"},
+	{"mission"},
 	{"bench/study", "mission/export"},
-	{"bench", "mission"},
+	{"bench", "mission/model"},
 	{".", "examples", "bench/chart", "bench/grid", "bench/instance"},
 	{"report", "lint", "mapfile"},
 	{"engine/mixed", "engine/temporal", "engine/concurrent", "engine/hybrid"},

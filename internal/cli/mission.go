@@ -10,14 +10,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mxplan/mxplan"
-	"github.com/mxplan/mxplan/internal/mission"
-	"github.com/mxplan/mxplan/internal/mission/export"
-	"github.com/mxplan/mxplan/internal/source"
+	"github.com/mxplan/mxplan/mission"
 )
 
+// defaultAltitude is in metres: above most trees and buildings, and below the usual ceiling of 120 m.
+const defaultAltitude = 50
+
 type missionCommand struct {
-	request                      mission.Request
-	speed, altitude              float64
+	spec                         mission.Spec
 	outputs                      []string
 	checkPath, plotPath, pddlDir string
 	timeLimit                    timeFlag
@@ -28,7 +28,7 @@ type missionCommand struct {
 }
 
 func newMissionCommand() *cobra.Command {
-	c := &missionCommand{altitude: 50, timeLimit: timeFlag(30 * time.Second)}
+	c := &missionCommand{spec: mission.Spec{Altitude: defaultAltitude}, timeLimit: timeFlag(30 * time.Second)}
 	cmd := &cobra.Command{
 		Use:   "mission",
 		Short: "Plan routes on real maps, or check an existing mission",
@@ -41,21 +41,21 @@ Flags that take a file or a position may be repeated.`,
   mxplan mission --start=2,2 --visit=28,13 --avoid depot.yaml --clearance 0.3 -o route.csv
   mxplan mission --check old.plan --avoid zones.geojson`,
 		Args: expectArgs(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return reportMapFaults(cmd, c.run(cmd)) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd) },
 	}
-	flags, r := cmd.Flags(), &c.request
+	flags, r := cmd.Flags(), &c.spec
 	flags.SortFlags = false
-	flags.Var((*pointsFlag)(&r.Starts), "start", "where a vehicle starts; with several, the longest route is minimised")
-	flags.StringArrayVar(&r.Visit, "visit", nil, "visit the points and areas in `FILE`, or one LON,LAT")
-	flags.StringArrayVar(&r.Avoid, "avoid", nil, "keep out of the shapes in `FILE`")
-	flags.StringArrayVar(&r.Within, "within", nil, "stay inside the shapes in `FILE`")
+	flags.Var((*startsFlag)(&r.Vehicles), "start", "where a vehicle starts; with several, the longest route is minimised")
+	flags.Var(layersFlag{layers: &r.Visit, takesPoints: true}, "visit", "visit the points and areas in `FILE`, or one LON,LAT")
+	flags.Var(layersFlag{layers: &r.Avoid}, "avoid", "keep out of the shapes in `FILE`")
+	flags.Var(layersFlag{layers: &r.Within}, "within", "stay inside the shapes in `FILE`")
 	flags.Var(measureFlag{&r.Clearance, lengths, 0, 1e4}, "clearance", "keep this far from zones and from the edges of fences")
 	flags.Var(measureFlag{&r.Radius, lengths, 0, 1e5}, "radius", "count a point as visited from this near")
 	flags.BoolVar(&r.Return, "return", false, "end each route at its start")
 	flags.Var(measureFlag{&r.Range, lengths, 0.01, 1e8}, "range", "go at most this far on one charge")
-	flags.StringArrayVar(&r.Recharge, "recharge", nil, "recharge at the points and areas in `FILE`, or at one LON,LAT")
-	flags.Var(measureFlag{&c.speed, speeds, 0.01, 1000}, "speed", "travel at this speed, in m/s or with a unit such as kn")
-	flags.Var(measureFlag{&c.altitude, lengths, 0, 1e5}, "altitude", "fly this high above the take-off; 0 for a boat or a rover")
+	flags.Var(layersFlag{layers: &r.Recharge, takesPoints: true}, "recharge", "recharge at the points and areas in `FILE`, or at one LON,LAT")
+	flags.Var(measureFlag{&r.Speed, speeds, 0.01, 1000}, "speed", "travel at this speed, in m/s or with a unit such as kn")
+	flags.Var(measureFlag{&r.Altitude, lengths, 0, 1e5}, "altitude", "fly this high above the take-off; 0 for a boat or a rover")
 	flags.StringArrayVarP(&c.outputs, "output", "o", nil, "write the routes to `FILE`: "+missionFormats)
 	addPlotFlag(cmd, &c.plotPath)
 	flags.StringVar(&c.pddlDir, "emit-pddl", "", "save the domain and the problem in `DIR`")
@@ -67,60 +67,45 @@ Flags that take a file or a position may be repeated.`,
 	return cmd
 }
 
-// reportMapFaults prints diagnostics as those of PDDL files are printed.
-func reportMapFaults(cmd *cobra.Command, err error) error {
-	faults, ok := errors.AsType[source.Diagnostics](err)
-	if !ok {
-		return err
-	}
-	note(cmd, "%v", faults)
-	if faults.OnlyUnsupported() {
-		return exitUnsupported
-	}
-	return exitFaulty
-}
-
 func (c *missionCommand) run(cmd *cobra.Command) error {
 	c.began = time.Now()
-	switch r := c.request; {
+	switch r := c.spec; {
 	case cmd.Flags().Changed("check"):
 		return c.check(cmd)
-	case len(r.Starts) == 0 || len(r.Visit) == 0:
+	case len(r.Vehicles) == 0 || len(r.Visit) == 0:
 		return usagef("a mission needs --start and --visit, or else --check")
 	case len(r.Recharge) > 0 && r.Range == 0:
 		return usagef("--recharge needs --range")
 	}
-	m, err := mission.Load(c.request)
+	m, err := mission.Compile(c.spec)
 	if err != nil {
 		return err
 	}
-	warn(cmd, m.Notes)
+	warn(cmd, m.Warnings())
 	plot, err := c.checkOutputs(m)
 	if err != nil {
 		return err
 	}
-	domainText, problemText := m.Domain(), m.Problem()
-	if err := c.emitPDDL(cmd, m, domainText, problemText); err != nil {
+	if err := c.emitPDDL(cmd, m); err != nil {
 		return err
 	}
-	problem, err := mxplan.Parse(domainText, problemText)
+	problem, err := m.Problem()
 	if err != nil {
 		return err
 	}
 	// An internal error, such as a refuted bound, does not lose a valid plan.
-	result, fault := c.search(cmd, m, problem)
+	result, fault := c.search(cmd, m)
 	if result.Status != mxplan.Solved {
 		return fault
 	}
-	routes, steps, err := m.Routes(problem, result.Plan)
+	solution, err := m.Decode(result.Plan)
 	if err != nil {
 		return errors.Join(fault, err)
 	}
-	job := export.Job{Mission: m, Routes: routes, Speed: c.speed, Altitude: c.altitude}
 	// Each output is tried whatever became of the others, so that one failure does not lose the routes.
-	err = errors.Join(fault, printOut(cmd, export.Itinerary(job)), writePlot(plot, problem, steps))
+	err = errors.Join(fault, printOut(cmd, solution.String()), writePlot(plot, problem, solution.Plan()))
 	for _, path := range c.outputs {
-		err = errors.Join(err, c.writeMission(cmd, path, job, problem, steps))
+		err = errors.Join(err, c.writeMission(cmd, path, m, solution))
 	}
 	note(cmd, "planned in %v%s", time.Since(c.began).Round(time.Millisecond), c.stopText(result.Limit, "; "))
 	return err
@@ -133,35 +118,30 @@ func warn(cmd *cobra.Command, notes []string) {
 }
 
 // search returns a result with a plan, an error, or both.
-func (c *missionCommand) search(cmd *cobra.Command, m *mission.Mission, problem *mxplan.Problem) (mxplan.Result, error) {
+func (c *missionCommand) search(cmd *cobra.Command, m *mission.Mission) (mxplan.Result, error) {
 	ctx, stopListening := untilInterrupted(cmd.Context())
 	defer stopListening()
 	ctx, cancel := context.WithDeadline(ctx, c.began.Add(time.Duration(c.timeLimit)))
 	defer cancel()
 
-	causes := m.Causes(ctx)
-	if len(causes.Proved) > 0 {
-		return mxplan.Result{}, explainNoMission(cmd, exitUnsolvable, "no mission exists", causes.Proved)
-	}
 	options := c.options
-	options.Clearance = m.PlannerClearance()
 	options.MemoryLimit = int64(searchShare * float64(defaultMemoryLimit()))
 	var line *progress
 	if isTerminal(os.Stderr) {
 		line = startProgress(os.Stderr, c.began)
 	}
 	options.OnPlan, options.OnBound = line.update, line.update
-	result, course, err := solveNoting(ctx, problem, options, c.began)
+	result, course, err := solveNoting(ctx, m, options, c.began)
 	c.course = course
 	line.end()
-	switch reasons := append(causes.Likely, result.Reasons...); {
+	switch {
 	case err != nil || result.Status == mxplan.Solved:
 		return result, err
-	case result.Status == mxplan.Unsolvable && m.Confirms(ctx):
-		return result, explainNoMission(cmd, exitUnsolvable, "no mission exists", reasons)
+	case result.Status == mxplan.Unsolvable:
+		return result, explainNoMission(cmd, exitUnsolvable, "no mission exists", result.Reasons)
 	default:
 		stop := cmp.Or(c.stopText(result.Limit, ": "), ": the search gave up without a proof that none exists")
-		return result, explainNoMission(cmd, exitNoPlan, "no mission found"+stop, reasons)
+		return result, explainNoMission(cmd, exitNoPlan, "no mission found"+stop, result.Reasons)
 	}
 }
 

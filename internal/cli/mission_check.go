@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/mxplan/mxplan/internal/mission"
+	"github.com/mxplan/mxplan/mission"
 )
 
 // check runs `mission --check`.
@@ -21,11 +21,11 @@ func (c *missionCommand) check(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	verdict, err := mission.Check(c.checkPath, c.request)
+	verdict, err := mission.Check(c.checkPath, c.spec)
 	if err != nil {
 		return err
 	}
-	warn(cmd, verdict.Notes)
+	warn(cmd, verdict.Warnings)
 	if verdict.BrokenLegs == 0 {
 		return printOut(cmd, fmt.Sprintf("valid: %s, all clear\n", count(verdict.Legs, "leg")))
 	}

@@ -3,12 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"unicode"
 
-	"github.com/mxplan/mxplan/internal/geom"
-	"github.com/mxplan/mxplan/internal/mission"
 	"github.com/mxplan/mxplan/internal/plan"
+	"github.com/mxplan/mxplan/mission"
 )
 
 // quantity is something measured, with the size of each unit in the one that goes without saying.
@@ -54,17 +54,49 @@ func (f measureFlag) Set(text string) error {
 	return nil
 }
 
-// pointsFlag gains a point each time that it is given.
-type pointsFlag []geom.Point
+// parsePoint reads "X,Y", in which X is the longitude.
+func parsePoint(text string) (mission.Point, bool) {
+	first, second, _ := strings.Cut(text, ",")
+	x, hasX := plan.ParseNumber(strings.TrimSpace(first))
+	y, hasY := plan.ParseNumber(strings.TrimSpace(second))
+	return mission.Point{X: x, Y: y}, hasX && hasY
+}
 
-func (f *pointsFlag) Type() string   { return "LON,LAT" }
-func (f *pointsFlag) String() string { return "" }
+// startsFlag gains a vehicle each time that it is given.
+type startsFlag []mission.Vehicle
 
-func (f *pointsFlag) Set(text string) error {
-	p, ok := mission.ParsePoint(text)
+func (f *startsFlag) Type() string   { return "LON,LAT" }
+func (f *startsFlag) String() string { return "" }
+
+func (f *startsFlag) Set(text string) error {
+	p, ok := parsePoint(text)
 	if !ok {
 		return errors.New("expected a longitude and a latitude such as -2.93,47.535, or X,Y on a ROS map")
 	}
-	*f = append(*f, p)
+	*f = append(*f, mission.Vehicle{Start: p})
+	return nil
+}
+
+// layersFlag gains a file each time that it is given, or a point if no file has that name.
+type layersFlag struct {
+	layers      *[]mission.Layer
+	takesPoints bool
+}
+
+func (f layersFlag) Type() string   { return "stringArray" } // by which completion knows that it repeats
+func (f layersFlag) String() string { return "" }
+
+func (f layersFlag) Set(text string) error {
+	if text == "" {
+		return errors.New("expected the name of a file")
+	}
+	layer := mission.Layer{Path: text}
+	if at, isPoint := parsePoint(text); isPoint && f.takesPoints {
+		if _, err := os.Stat(text); err != nil {
+			name := plan.Number(at.X) + "," + plan.Number(at.Y)
+			layer = mission.Layer{Name: name, Shapes: []mission.Shape{{Name: name, Points: []mission.Point{at}}}}
+		}
+	}
+	*f.layers = append(*f.layers, layer)
 	return nil
 }

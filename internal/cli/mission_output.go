@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mxplan/mxplan"
-	"github.com/mxplan/mxplan/internal/mission"
 	"github.com/mxplan/mxplan/internal/mission/export"
+	"github.com/mxplan/mxplan/mission"
 )
 
 const missionFormats = ".geojson, .plan, .waypoints, .csv or .html"
@@ -21,7 +20,7 @@ func isReport(path string) bool { return strings.EqualFold(filepath.Ext(path), "
 // checkOutputs finds, before the search, what would keep a file from being written. It returns the
 // output for the plot.
 func (c *missionCommand) checkOutputs(m *mission.Mission) (*output, error) {
-	others := slices.Clone(m.Inputs)
+	others := m.Inputs()
 	for _, path := range c.outputs {
 		if !export.Knows(path) && !isReport(path) {
 			return nil, usagef("-o %s names no format; end it in %s", path, missionFormats)
@@ -38,39 +37,48 @@ func (c *missionCommand) checkOutputs(m *mission.Mission) (*output, error) {
 }
 
 // writeMission writes what one -o asks for.
-func (c *missionCommand) writeMission(cmd *cobra.Command, path string, job export.Job, problem *mxplan.Problem, steps mxplan.Plan) error {
+func (c *missionCommand) writeMission(cmd *cobra.Command, path string, m *mission.Mission, solution *mission.Solution) error {
 	if isReport(path) {
-		var page bytes.Buffer
-		if err := problem.WriteHTML(&page, steps, mxplan.ReportOptions{Unit: "m", Search: c.course}); err != nil {
+		problem, err := m.Problem()
+		if err != nil {
 			return err
 		}
-		return writeFiles(cmd, "-o", []export.File{{Path: path, Data: page.Bytes()}}, job.Mission.Inputs)
+		var page bytes.Buffer
+		if err := problem.WriteHTML(&page, solution.Plan(), mxplan.ReportOptions{Unit: "m", Search: c.course}); err != nil {
+			return err
+		}
+		return writeFiles(cmd, "-o", []mission.File{{Path: path, Data: page.Bytes()}}, m.Inputs())
 	}
-	files, err := export.Files(path, job)
+	files, err := solution.Files(path)
 	if err != nil {
 		return err
 	}
-	for _, old := range export.Leftovers(path, files) {
+	var written []string
+	for _, file := range files {
+		written = append(written, file.Path)
+	}
+	for _, old := range export.Leftovers(path, written) {
 		note(cmd, "warning: %s is from an earlier run, and is no part of this mission", old)
 	}
-	return writeFiles(cmd, "-o", files, job.Mission.Inputs)
+	return writeFiles(cmd, "-o", files, m.Inputs())
 }
 
-func (c *missionCommand) emitPDDL(cmd *cobra.Command, m *mission.Mission, domain, problem string) error {
+func (c *missionCommand) emitPDDL(cmd *cobra.Command, m *mission.Mission) error {
 	if c.pddlDir == "" {
 		return nil
 	}
 	if err := os.MkdirAll(c.pddlDir, 0o777); err != nil {
 		return writeError(c.pddlDir, err)
 	}
-	return writeFiles(cmd, "--emit-pddl", []export.File{
+	domain, problem := m.PDDL()
+	return writeFiles(cmd, "--emit-pddl", []mission.File{
 		{Path: filepath.Join(c.pddlDir, "domain.pddl"), Data: []byte(domain)},
 		{Path: filepath.Join(c.pddlDir, "problem.pddl"), Data: []byte(problem)},
-	}, m.Inputs)
+	}, m.Inputs())
 }
 
 // writeFiles checks every path before it replaces any file.
-func writeFiles(cmd *cobra.Command, flag string, files []export.File, inputs []string) (err error) {
+func writeFiles(cmd *cobra.Command, flag string, files []mission.File, inputs []string) (err error) {
 	outputs := make([]*output, len(files))
 	for i, file := range files {
 		if outputs[i], err = newOutput(flag, file.Path, inputs); err != nil {
@@ -82,7 +90,7 @@ func writeFiles(cmd *cobra.Command, flag string, files []export.File, inputs []s
 			return err
 		}
 		note(cmd, "wrote %s", file.Path)
-		for _, text := range file.Notes {
+		for _, text := range file.Warnings {
 			note(cmd, "warning: %s: %s", file.Path, text)
 		}
 	}

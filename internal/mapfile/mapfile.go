@@ -3,6 +3,7 @@
 package mapfile
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -92,8 +93,8 @@ type Map struct {
 	Unread source.Diagnostics
 	// Warnings tells of the rows, features and items that are left out.
 	Warnings source.Diagnostics
-	// Image is the path of an occupancy map's picture.
-	Image string
+	// Companions holds the paths of the other files that were read, such as an occupancy map's picture.
+	Companions []string
 
 	file   *source.File
 	faults source.Diagnostics
@@ -190,7 +191,7 @@ func (m *Map) warnf(offset int, format string, args ...any) {
 func (m *Map) full() bool { return len(m.faults) >= maxFaults || len(m.Features) > maxFeatures }
 
 func (m *Map) add(f Feature) {
-	if f.Radius < 0 || f.Radius > maxMetres {
+	if !(f.Radius >= 0 && f.Radius <= maxMetres) {
 		m.faultf(f.offset, "the radius of %q must be from 0 to %.0f m", f.Name, maxMetres)
 	}
 	if len(m.Features) == maxFeatures {
@@ -258,7 +259,15 @@ func (m *Map) CheckUnits(inDegrees bool) error {
 	return nil
 }
 
-// OfPoint returns a map that holds one point.
-func OfPoint(name string, at geom.Point) *Map {
-	return &Map{Path: name, Units: Unstated, Features: []Feature{spot(name, at, 0, -1)}}
+// Of returns a map of features that come from no file, each of which has a point at least.
+func Of(name string, features []Feature) (*Map, error) {
+	m := &Map{Path: printable(name), Units: Unstated}
+	for i, f := range features {
+		f.Name, f.offset = cmp.Or(printable(f.Name), fmt.Sprintf("shape %d", i+1)), -1
+		m.add(f)
+	}
+	if len(m.faults) > 0 {
+		return nil, m.faults
+	}
+	return m, nil
 }

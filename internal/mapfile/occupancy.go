@@ -35,10 +35,12 @@ func (m *Map) readOccupancy() {
 	if len(m.faults) > 0 {
 		return
 	}
-	if m.Image = filepath.FromSlash(strings.ReplaceAll(image.Value, `\`, "/")); !filepath.IsAbs(m.Image) {
-		m.Image = filepath.Join(filepath.Dir(m.Path), m.Image)
+	path := filepath.FromSlash(strings.ReplaceAll(image.Value, `\`, "/"))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(m.Path), path)
 	}
-	cells, err := readGrid(m.Image, isFree)
+	m.Companions = []string{path}
+	cells, err := readGrid(path, isFree)
 	if err != nil {
 		o.fault(image, "cannot read the image: %v", err)
 		return

@@ -12,16 +12,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mxplan/mxplan/internal/mission"
+	"github.com/mxplan/mxplan/internal/mission/model"
 )
 
 // Job is what there is to write.
 type Job struct {
-	Mission *mission.Mission
-	Routes  []mission.Route
-	// Speed is in metres a second, or 0 to leave it to the vehicle. Altitude is in metres above the
-	// take-off; at 0 the vehicle neither takes off nor lands.
-	Speed, Altitude float64
+	Mission *model.Mission
+	Routes  []model.Route
 }
 
 // File is a file to write, with what the user should know about it.
@@ -34,7 +31,7 @@ type File struct {
 // format writes either all routes in one file, or one flight.
 type format struct {
 	whole  func(Job) ([]byte, error)
-	flight func(Job, mission.Route) (File, error)
+	flight func(Job, model.Route) (File, error)
 }
 
 var formats = map[string]format{
@@ -92,9 +89,9 @@ func Files(path string, job Job) ([]File, error) {
 	return files, nil
 }
 
-// Leftovers lists the files that an earlier run wrote for the same path, and that these files do not
+// Leftovers lists the files that an earlier run wrote for the same path, and that those written do not
 // replace. One could be flown by mistake.
-func Leftovers(path string, files []File) (old []string) {
+func Leftovers(path string, written []string) (old []string) {
 	if f, _ := formatOf(path); f.flight == nil {
 		return nil
 	}
@@ -105,8 +102,7 @@ func Leftovers(path string, files []File) (old []string) {
 	for _, entry := range entries {
 		rest, hasStem := strings.CutPrefix(entry.Name(), strings.TrimSuffix(name, extension))
 		rest, hasExtension := strings.CutSuffix(rest, extension)
-		isReplaced := func(f File) bool { return f.Path == folder+entry.Name() }
-		if hasStem && hasExtension && numbers.MatchString(rest) && !slices.ContainsFunc(files, isReplaced) {
+		if hasStem && hasExtension && numbers.MatchString(rest) && !slices.Contains(written, folder+entry.Name()) {
 			old = append(old, folder+entry.Name())
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/geo"
-	"github.com/mxplan/mxplan/internal/mission"
+	"github.com/mxplan/mxplan/internal/mission/model"
 )
 
 type feature struct {
@@ -34,23 +34,23 @@ type geometry struct {
 // geoJSON follows RFC 7946, with a feature a line.
 func geoJSON(job Job) ([]byte, error) {
 	var features []feature
-	add := func(p properties, travelled float64, g geometry) {
-		if p.Distance = hundredths(travelled); job.Speed > 0 {
-			p.Time = new(hundredths(travelled / job.Speed))
+	add := func(p properties, end model.Waypoint, g geometry) {
+		if p.Distance = hundredths(end.Travelled); job.Mission.Speed > 0 {
+			p.Time = new(hundredths(end.Time))
 		}
 		features = append(features, feature{"Feature", p, g})
 	}
 	for i, route := range job.Routes {
-		add(properties{Kind: "route", Name: vehicleName(i), Vehicle: i + 1}, route.Length(), line(route, job.Mission.InDegrees()))
+		add(properties{Kind: "route", Name: vehicleName(i), Vehicle: i + 1}, route[len(route)-1], line(route, job.Mission.InDegrees()))
 		visits := 0
 		for _, w := range route {
 			p := properties{Kind: string(w.Kind), Name: w.Name, Vehicle: i + 1}
-			if w.Kind == mission.Visit {
+			if w.Kind == model.Visit {
 				visits++
 				p.Order = visits
 			}
-			if w.Kind == mission.Visit || w.Kind == mission.Recharge {
-				add(p, w.Travelled, geometry{"Point", [2]float64{w.At.X, w.At.Y}})
+			if w.Kind == model.Visit || w.Kind == model.Recharge {
+				add(p, w, geometry{"Point", [2]float64{w.At.X, w.At.Y}})
 			}
 		}
 	}
@@ -67,7 +67,7 @@ func geoJSON(job Job) ([]byte, error) {
 }
 
 // line cuts a route where it crosses the antimeridian, as the standard asks.
-func line(route mission.Route, inDegrees bool) geometry {
+func line(route model.Route, inDegrees bool) geometry {
 	var parts [][][2]float64
 	part := [][2]float64{{route[0].At.X, route[0].At.Y}}
 	for i, w := range route[1:] {

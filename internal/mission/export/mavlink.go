@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/mxplan/mxplan/internal/geom"
-	"github.com/mxplan/mxplan/internal/mission"
+	"github.com/mxplan/mxplan/internal/mission/model"
 	"github.com/mxplan/mxplan/internal/plan"
 )
 
@@ -41,25 +41,25 @@ type item struct {
 
 // items ends a flight with a landing where it has somewhere to land. It never uses the command to
 // return to launch, whose course the autopilot chooses.
-func items(job Job, flight mission.Route) (list []item) {
-	if job.Altitude > 0 {
-		list = append(list, item{command: cmdTakeOff, frame: frameAboveHome, at: flight[0].At, altitude: job.Altitude})
+func items(job Job, flight model.Route) (list []item) {
+	if job.Mission.Altitude > 0 {
+		list = append(list, item{command: cmdTakeOff, frame: frameAboveHome, at: flight[0].At, altitude: flight[0].Height})
 	}
-	if job.Speed > 0 {
+	if job.Mission.Speed > 0 {
 		const sameThrottle = -1
-		list = append(list, item{command: cmdChangeSpeed, frame: frameNoPlace, params: [3]float64{groundSpeed, job.Speed, sameThrottle}})
+		list = append(list, item{command: cmdChangeSpeed, frame: frameNoPlace, params: [3]float64{groundSpeed, job.Mission.Speed, sameThrottle}})
 	}
-	for _, w := range slices.CompactFunc(slices.Clone(flight[1:]), func(a, b mission.Waypoint) bool { return a.At == b.At }) {
-		list = append(list, item{command: cmdWaypoint, frame: frameAboveHome, at: w.At, altitude: job.Altitude})
+	for _, w := range slices.CompactFunc(slices.Clone(flight[1:]), func(a, b model.Waypoint) bool { return a.At == b.At }) {
+		list = append(list, item{command: cmdWaypoint, frame: frameAboveHome, at: w.At, altitude: w.Height})
 	}
-	if last := flight[len(flight)-1]; job.Altitude > 0 && last.Kind != mission.Visit {
+	if last := flight[len(flight)-1]; job.Mission.Altitude > 0 && last.Kind != model.Visit {
 		list = append(list, item{command: cmdLand, frame: frameAboveHome, at: last.At})
 	}
 	return list
 }
 
 // waypoints writes the plain-text mission format, whose row 0 is home.
-func waypoints(job Job, flight mission.Route) (File, error) {
+func waypoints(job Job, flight model.Route) (File, error) {
 	var text strings.Builder
 	text.WriteString("QGC WPL 110\n")
 	home := item{command: cmdWaypoint, frame: frameAboveSea, at: flight[0].At}
@@ -77,7 +77,7 @@ type members = map[string]any
 func latitudeFirst(p geom.Point) [2]float64 { return [2]float64{p.Y, p.X} }
 
 // qgcPlan writes a QGroundControl plan.
-func qgcPlan(job Job, flight mission.Route) (file File, err error) {
+func qgcPlan(job Job, flight model.Route) (file File, err error) {
 	const aboveHome, defaultHover, defaultCruise = 1, 5, 15
 	var list []members
 	for i, it := range items(job, flight) {
@@ -90,7 +90,7 @@ func qgcPlan(job Job, flight mission.Route) (file File, err error) {
 		list = append(list, written)
 	}
 	vehicleType := typeQuadrotor
-	if job.Altitude == 0 {
+	if job.Mission.Altitude == 0 {
 		vehicleType = typeGroundRover
 	}
 	fence, notes := geofence(job, flight)
@@ -99,14 +99,14 @@ func qgcPlan(job Job, flight mission.Route) (file File, err error) {
 		"geoFence": fence, "rallyPoints": members{"version": 2, "points": []any{}},
 		"mission": members{
 			"version": 2, "firmwareType": genericAutopilot, "vehicleType": vehicleType, "globalPlanAltitudeMode": aboveHome,
-			"hoverSpeed": cmp.Or(job.Speed, defaultHover), "cruiseSpeed": cmp.Or(job.Speed, defaultCruise),
+			"hoverSpeed": cmp.Or(job.Mission.Speed, defaultHover), "cruiseSpeed": cmp.Or(job.Mission.Speed, defaultCruise),
 			"plannedHomePosition": [3]float64{flight[0].At.Y, flight[0].At.X, 0}, "items": list,
 		},
 	}, "    ")
 	return File{Data: data, Notes: notes}, err
 }
 
-func geofence(job Job, flight mission.Route) (fence members, notes []string) {
+func geofence(job Job, flight model.Route) (fence members, notes []string) {
 	shapes, omitted := job.Mission.Geofences(flight)
 	circles, polygons, corners := []members{}, []members{}, 0
 	for _, shape := range shapes {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mxplan/mxplan/internal/mission"
+	"github.com/mxplan/mxplan/internal/mission/model"
 	"github.com/mxplan/mxplan/internal/plan"
 )
 
@@ -20,7 +20,7 @@ func table(job Job) ([]byte, error) {
 	if job.Mission.InDegrees() {
 		rows[0][4], rows[0][5] = "longitude", "latitude"
 	}
-	if job.Speed > 0 {
+	if job.Mission.Speed > 0 {
 		rows[0] = append(rows[0], "time_s")
 	}
 	for vehicle, route := range job.Routes {
@@ -30,10 +30,10 @@ func table(job Job) ([]byte, error) {
 				strconv.Itoa(vehicle + 1), strconv.Itoa(flight), string(w.Kind), inert(w.Name),
 				plan.Number(w.At.X), plan.Number(w.At.Y), plan.Number(hundredths(w.Travelled)),
 			}
-			if job.Speed > 0 {
-				row = append(row, plan.Number(hundredths(w.Travelled/job.Speed)))
+			if job.Mission.Speed > 0 {
+				row = append(row, plan.Number(hundredths(w.Time)))
 			}
-			if rows = append(rows, row); w.Kind == mission.Recharge {
+			if rows = append(rows, row); w.Kind == model.Recharge {
 				flight++
 			}
 		}
@@ -60,17 +60,17 @@ func inert(name string) string {
 func Itinerary(job Job) string {
 	var text strings.Builder
 	for vehicle, route := range job.Routes {
-		fmt.Fprintf(&text, "%s: %s", vehicleName(vehicle), mission.Metres(route.Length()))
+		fmt.Fprintf(&text, "%s: %s", vehicleName(vehicle), model.Metres(route.Length()))
 		if flights := len(route.Flights()); flights > 1 {
 			fmt.Fprintf(&text, " in %d flights", flights)
 		}
-		if job.Speed > 0 {
-			fmt.Fprintf(&text, ", %v", time.Duration(route.Length()/job.Speed+0.5)*time.Second)
+		if job.Mission.Speed > 0 {
+			fmt.Fprintf(&text, ", %v", time.Duration(route[len(route)-1].Time+0.5)*time.Second)
 		}
 		text.WriteString("\n")
 		for _, w := range route {
-			if w.Kind != mission.Turn {
-				row := fmt.Sprintf("%10s  %-8s  %-24s %s", mission.Metres(w.Travelled), w.Kind, plan.Number(w.At.X)+","+plan.Number(w.At.Y), w.Name)
+			if w.Kind != model.Turn {
+				row := fmt.Sprintf("%10s  %-8s  %-24s %s", model.Metres(w.Travelled), w.Kind, plan.Number(w.At.X)+","+plan.Number(w.At.Y), w.Name)
 				text.WriteString(strings.TrimRight(row, " ") + "\n")
 			}
 		}

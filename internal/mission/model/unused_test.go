@@ -1,4 +1,4 @@
-package mission
+package model
 
 import (
 	"os"
@@ -21,15 +21,15 @@ func TestWhatNoFlagUsesIsNamed(t *testing.T) {
 		}
 	}
 	for want, request := range map[string]Request{
-		`left out of mixed.json, since a site is a point or an area: "shape 2"`:                {Visit: []string{"mixed.json"}},
-		`left out of mixed.json, since a fence is a polygon or a circle: "shape 2", "shape 3"`: {Within: []string{"mixed.json"}},
-		`left out of mixed.json, since a place to recharge is a point or an area: "shape 2"`:   {Recharge: []string{"mixed.json"}},
-		`left out of m.waypoints, since a waypoint is no zone: "item 2"`:                       {Avoid: []string{"m.waypoints"}},
-		`its take-offs, landings and other commands, 1 in all, are left out`:                   {Visit: []string{"m.waypoints"}},
-		`pads.csv:1:1: this row is left out, since it stands above the header`:                 {Recharge: []string{"pads.csv"}},
-		`left out of pads.csv, since a place must be within 100 km of the mission: "far"`:      {Recharge: []string{"pads.csv"}},
+		`left out of mixed.json, since a site is a point or an area: "shape 2"`:                {Visit: sources("mixed.json")},
+		`left out of mixed.json, since a fence is a polygon or a circle: "shape 2", "shape 3"`: {Within: sources("mixed.json")},
+		`left out of mixed.json, since a place to recharge is a point or an area: "shape 2"`:   {Recharge: sources("mixed.json")},
+		`left out of m.waypoints, since a waypoint is no zone: "item 2"`:                       {Avoid: sources("m.waypoints")},
+		`its take-offs, landings and other commands, 1 in all, are left out`:                   {Visit: sources("m.waypoints")},
+		`pads.csv:1:1: this row is left out, since it stands above the header`:                 {Recharge: sources("pads.csv")},
+		`left out of pads.csv, since a place must be within 100 km of the mission: "far"`:      {Recharge: sources("pads.csv")},
 	} {
-		request.Starts, request.Visit = []geom.Point{{}}, append(request.Visit, "0.01,0")
+		request.Starts, request.Visit = []geom.Point{{}}, append(request.Visit, sources("0.01,0")...)
 		m, err := Load(request)
 		if err != nil {
 			t.Fatal(err)
@@ -38,7 +38,7 @@ func TestWhatNoFlagUsesIsNamed(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	verdict, err := Check("mixed.json", Request{Avoid: []string{"pads.csv"}})
+	verdict, err := Check("mixed.json", Request{Avoid: sources("pads.csv")})
 	if want := `only legs are checked: "shape 1", "shape 3"`; err != nil || !strings.Contains(strings.Join(verdict.Notes, "\n"), want) {
 		t.Errorf("got %q and %v, want %q", verdict.Notes, err, want)
 	}

@@ -1,4 +1,4 @@
-package mission
+package model
 
 import (
 	"fmt"
@@ -17,7 +17,7 @@ type Verdict struct {
 // and clearance of a request.
 func Check(path string, request Request) (Verdict, error) {
 	m := &Mission{Request: request}
-	files, err := m.read([]string{path})
+	files, err := m.read([]Source{{Path: path}})
 	if err != nil {
 		return Verdict{}, err
 	}

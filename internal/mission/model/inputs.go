@@ -1,15 +1,11 @@
-package mission
+package model
 
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 
-	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/mapfile"
-	"github.com/mxplan/mxplan/internal/plan"
 	"github.com/mxplan/mxplan/internal/source"
 )
 
@@ -19,16 +15,27 @@ type inputs struct {
 	inDegrees                                    bool
 }
 
-// ParsePoint reads "X,Y", in which X is the longitude.
-func ParsePoint(text string) (geom.Point, bool) {
-	first, second, _ := strings.Cut(text, ",")
-	x, hasX := plan.ParseNumber(strings.TrimSpace(first))
-	y, hasY := plan.ParseNumber(strings.TrimSpace(second))
-	return geom.Point{X: x, Y: y}, hasX && hasY
+// key is the same for two sources of the same map.
+func (s Source) key() string {
+	if s.Given == nil {
+		return s.Path
+	}
+	return fmt.Sprint(s.Given.Path, s.Given.Features)
+}
+
+func (m *Mission) open(s Source) (*mapfile.Map, error) {
+	if s.Given != nil {
+		return s.Given, nil
+	}
+	file, err := mapfile.Read(s.Path)
+	if err == nil {
+		m.Inputs = slices.Concat(m.Inputs, []string{file.Path}, file.Companions)
+	}
+	return file, err
 }
 
 // read reports the faults of all the files at once.
-func (m *Mission) read(checked []string) (*inputs, error) {
+func (m *Mission) read(checked []Source) (*inputs, error) {
 	in := &inputs{}
 	var faults []error
 	fail := func(err error) {
@@ -37,16 +44,15 @@ func (m *Mission) read(checked []string) (*inputs, error) {
 		}
 	}
 	known := map[string]*mapfile.Map{}
-	each := func(paths []string, read func(string) (*mapfile.Map, error)) (files []*mapfile.Map) {
-		for _, path := range paths {
-			file, seen := known[path]
+	each := func(sources []Source) (files []*mapfile.Map) {
+		for _, s := range sources {
+			file, seen := known[s.key()]
 			if !seen {
 				var err error
-				file, err = read(path)
-				known[path] = file
+				file, err = m.open(s)
+				known[s.key()] = file
 				if fail(err); err == nil {
 					in.all = append(in.all, file)
-					m.Inputs = append(m.Inputs, file.Path, file.Image)
 				}
 			}
 			if file != nil && !slices.Contains(files, file) {
@@ -55,8 +61,8 @@ func (m *Mission) read(checked []string) (*inputs, error) {
 		}
 		return files
 	}
-	in.checked, in.avoid, in.within = each(checked, mapfile.Read), each(m.Avoid, mapfile.Read), each(m.Within, mapfile.Read)
-	in.visit, in.recharge = each(m.Visit, readPlaces), each(m.Recharge, readPlaces)
+	in.checked, in.avoid, in.within = each(checked), each(m.Avoid), each(m.Within)
+	in.visit, in.recharge = each(m.Visit), each(m.Recharge)
 
 	grid := slices.IndexFunc(in.all, func(file *mapfile.Map) bool { return file.Units == mapfile.Metres })
 	in.inDegrees = grid < 0
@@ -86,16 +92,6 @@ func joinFaults(errs []error) error {
 		return nil
 	}
 	return faults
-}
-
-// readPlaces also takes a point in place of a path.
-func readPlaces(path string) (*mapfile.Map, error) {
-	if at, isPoint := ParsePoint(path); isPoint {
-		if _, err := os.Stat(path); err != nil {
-			return mapfile.OfPoint(plan.Number(at.X)+","+plan.Number(at.Y), at), nil
-		}
-	}
-	return mapfile.Read(path)
 }
 
 // overlaps reports whether a file has nothing, or something within an occupancy map's edge.

@@ -1,9 +1,10 @@
-package mission
+package model
 
 import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/mxplan/mxplan"
 	"github.com/mxplan/mxplan/internal/geom"
@@ -32,10 +33,10 @@ func (m *Mission) courses(steps mxplan.Plan) ([][]knot, error) {
 		courses[i] = []knot{{m.homes[i].shape.Centre, Start, &m.homes[i]}}
 	}
 	for _, step := range steps {
-		course := &courses[vehicles[step.Args[0]]]
+		course := &courses[vehicles[strings.ToLower(step.Args[0])]]
 		last := &(*course)[len(*course)-1]
-		next := knot{at: last.at, kind: Turn, place: places[step.Args[1]]}
-		switch step.Action {
+		next := knot{at: last.at, kind: Turn, place: places[strings.ToLower(step.Args[1])]}
+		switch strings.ToLower(step.Action) {
 		case moveAction:
 			dx, _ := plan.ParseNumber(step.Args[1]) // the validator has read them
 			dy, _ := plan.ParseNumber(step.Args[2])

@@ -1,4 +1,4 @@
-package mission
+package model
 
 import (
 	"testing"
@@ -13,7 +13,7 @@ func TestOnlyAFlightBeyondTheRangeIsRuledOut(t *testing.T) {
 	start, site := geom.Point{X: 10, Y: 45}, geom.Point{X: 11.2, Y: 45}
 	way := geo.Distance(start, site)
 	for limit, ruledOut := range map[float64]bool{way + 0.01: false, way - 100: true} {
-		m, err := Load(Request{Starts: []geom.Point{start}, Visit: []string{"11.2,45"}, Range: limit})
+		m, err := Load(Request{Starts: []geom.Point{start}, Visit: sources("11.2,45"), Range: limit})
 		if err != nil {
 			t.Fatal(err)
 		}

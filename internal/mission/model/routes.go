@@ -1,4 +1,4 @@
-package mission
+package model
 
 import (
 	"fmt"
@@ -30,6 +30,8 @@ type Waypoint struct {
 	Name string
 	// Travelled is the metres from the start.
 	Travelled float64
+	// Time is the seconds from the start, or 0 with no speed. Height is the metres above the take-off.
+	Time, Height float64
 }
 
 // Route is the way of one vehicle, from its start.
@@ -109,6 +111,11 @@ func (m *Mission) route(course []knot) (r Route, err error) {
 		last.Kind = Home
 	} else if m.Return && last.Kind != Start {
 		r = append(r, Waypoint{At: last.At, Kind: Home, Travelled: last.Travelled})
+	}
+	for i := range r {
+		if r[i].Height = m.Altitude; m.Speed > 0 {
+			r[i].Time = r[i].Travelled / m.Speed
+		}
 	}
 	return slices.CompactFunc(r, func(a, b Waypoint) bool { return a.At == b.At && a.Kind == Turn && b.Kind == Turn }), nil
 }

@@ -1,4 +1,4 @@
-package mission
+package model
 
 import (
 	"encoding/json"
@@ -13,7 +13,21 @@ import (
 	"github.com/mxplan/mxplan"
 	"github.com/mxplan/mxplan/internal/geo"
 	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/mapfile"
 )
+
+// sources takes paths, and points as "X,Y".
+func sources(texts ...string) (list []Source) {
+	for _, text := range texts {
+		s := Source{Path: text}
+		var at geom.Point
+		if _, err := fmt.Sscanf(text, "%g,%g", &at.X, &at.Y); err == nil {
+			s.Given, _ = mapfile.Of(text, []mapfile.Feature{{Name: text, Rings: [][]geom.Point{{at}}}})
+		}
+		list = append(list, s)
+	}
+	return list
+}
 
 func solve(t testing.TB, request Request) []Route {
 	t.Helper()
@@ -94,10 +108,10 @@ func TestRoundedRoutesKeepTheClearance(t *testing.T) {
 				rings = append(rings, []geom.Point{at(x, y), at(x+1, y), at(x+1, y+1), at(x, y+1)})
 			}
 		}
-		request := Request{Starts: []geom.Point{at(-1, -1)}, Avoid: []string{savePolygons(t, rings)}, Clearance: 20, Return: true}
+		request := Request{Starts: []geom.Point{at(-1, -1)}, Avoid: sources(savePolygons(t, rings)), Clearance: 20, Return: true}
 		for _, lane := range []int{2, 5, 8} {
 			site := at(lane, random.IntN(9)).Add(geom.Point{X: step / 2})
-			request.Visit = append(request.Visit, fmt.Sprintf("%.9f,%.9f", site.X, site.Y))
+			request.Visit = append(request.Visit, sources(fmt.Sprintf("%.9f,%.9f", site.X, site.Y))...)
 		}
 		route := solve(t, request)[0]
 		least, visits := math.Inf(1), 0
@@ -119,16 +133,16 @@ func TestRoundedRoutesKeepTheClearance(t *testing.T) {
 func TestALongLegIsHalvedWhereItsCoursesDiffer(t *testing.T) {
 	zone := geom.BoxOf(geom.Point{X: 0.29, Y: 59.99}, geom.Point{X: 0.31, Y: 60})
 	path := savePolygons(t, [][]geom.Point{{zone.Min, {X: zone.Max.X, Y: zone.Min.Y}, zone.Max, {X: zone.Min.X, Y: zone.Max.Y}}})
-	route := solve(t, Request{Starts: []geom.Point{{Y: 60}}, Visit: []string{"0.6,60"}, Avoid: []string{path}, Clearance: 10})[0]
+	route := solve(t, Request{Starts: []geom.Point{{Y: 60}}, Visit: sources("0.6,60"), Avoid: sources(path), Clearance: 10})[0]
 	if len(route) != 3 || gapToBox(route[1].At, zone) < 30 {
 		t.Errorf("got %v", route)
 	}
 }
 
 func bay() Request {
-	const folder = "../../examples/mission/"
+	const folder = "../../../examples/mission/"
 	return Request{
-		Starts: []geom.Point{{X: -6.1897, Y: 49.2045}}, Visit: []string{folder + "buoys.csv"}, Avoid: []string{folder + "bay.geojson"},
+		Starts: []geom.Point{{X: -6.1897, Y: 49.2045}}, Visit: sources(folder + "buoys.csv"), Avoid: sources(folder + "bay.geojson"),
 		Clearance: 50, Return: true,
 	}
 }
@@ -136,7 +150,7 @@ func bay() Request {
 // The lengths are those that docs/missions.md shows.
 func TestBundledExample(t *testing.T) {
 	recharging, fleet := bay(), bay()
-	recharging.Range, recharging.Recharge = 7000, []string{"../../examples/mission/dock.csv"}
+	recharging.Range, recharging.Recharge = 7000, sources("../../../examples/mission/dock.csv")
 	fleet.Starts = append(fleet.Starts, geom.Point{X: -6.1546, Y: 49.2157})
 	for longest, request := range map[float64]Request{11186: bay(), 12208: recharging, 6388: fleet} {
 		routes := solve(t, request)
@@ -153,7 +167,7 @@ func TestBundledExample(t *testing.T) {
 }
 
 func TestTheExampleProblemReadsItsMaps(t *testing.T) {
-	problem, err := mxplan.Load("../../examples/mission/pddl/domain.pddl", "../../examples/mission/pddl/problem.pddl")
+	problem, err := mxplan.Load("../../../examples/mission/pddl/domain.pddl", "../../../examples/mission/pddl/problem.pddl")
 	if err != nil || len(problem.Warnings()) > 0 {
 		t.Fatal(err, problem.Warnings())
 	}
@@ -163,7 +177,7 @@ func TestTheExampleProblemReadsItsMaps(t *testing.T) {
 }
 
 func TestNeedlessLandingsAreDropped(t *testing.T) {
-	m, err := Load(Request{Starts: []geom.Point{{}}, Visit: []string{"0,0.001"}, Range: 350})
+	m, err := Load(Request{Starts: []geom.Point{{}}, Visit: sources("0,0.001"), Range: 350})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,6 @@
-// Package mission turns maps into a planning problem, and its plan into routes that a vehicle can
-// follow. It also tests the legs of existing missions.
-package mission
+// Package model lays the maps of a mission on a plane, states them as a planning problem, and turns
+// its plan into routes. It also tests the legs of existing missions. Package mission is its public face.
+package model
 
 import (
 	"fmt"
@@ -23,12 +23,20 @@ const (
 
 // Request is what the user asks for. Lengths are in metres.
 type Request struct {
-	Starts []geom.Point
-	// Visit and Recharge hold paths, or points as ParsePoint reads them. Avoid and Within hold paths.
-	Visit, Recharge, Avoid, Within []string
+	Starts                         []geom.Point
+	Visit, Recharge, Avoid, Within []Source
 	// Range is the longest way on one charge, or 0 for no limit.
 	Range, Radius, Clearance float64
-	Return                   bool
+	// Speed is in metres a second, or 0 to leave it to the vehicle. Altitude is above the take-off; at
+	// 0 the vehicle neither takes off nor lands.
+	Speed, Altitude float64
+	Return          bool
+}
+
+// Source is the path of a map, or else the map itself.
+type Source struct {
+	Path  string
+	Given *mapfile.Map
 }
 
 // Mission is a request laid on a plane.

@@ -1,4 +1,4 @@
-package mission
+package model
 
 import (
 	"fmt"

@@ -1,0 +1,114 @@
+package mission
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mxplan/mxplan"
+	"github.com/mxplan/mxplan/internal/mission/export"
+	"github.com/mxplan/mxplan/internal/mission/model"
+)
+
+// Kind is what a vehicle does at a waypoint. Later versions may add more.
+type Kind string
+
+// The kinds.
+const (
+	Start    Kind = "start"
+	Turn     Kind = "turn"
+	Visit    Kind = "visit"
+	Recharge Kind = "recharge" // which ends one flight and starts the next
+	Return   Kind = "return"
+)
+
+// Waypoint is a point of a route. Its neighbour may be at the same position.
+type Waypoint struct {
+	At   Point
+	Kind Kind
+	// Name is that of the site or the place to recharge.
+	Name string
+	// Distance is the metres over the ground from the start.
+	Distance float64
+	// Time is the seconds of travel from the start, or zero if the spec has no Speed.
+	Time float64
+	// Height is in metres above the take-off. A take-off or a landing is straight below its waypoint.
+	Height float64
+}
+
+// Route is the way of one vehicle. One with nothing to do has its start alone.
+type Route struct {
+	Waypoints []Waypoint
+}
+
+// File is the content for a path, with what its user should know about it.
+type File struct {
+	Path     string
+	Data     []byte
+	Warnings []string
+}
+
+// Solution is a decoded plan.
+type Solution struct {
+	job  export.Job
+	plan mxplan.Plan
+}
+
+// Decode turns a plan from [Mission.Solve] into routes with few waypoints. The validator replays the
+// routes, and each leg is measured against the shapes once more, between its rounded positions.
+func (m *Mission) Decode(plan mxplan.Plan) (*Solution, error) {
+	problem, err := m.problem()
+	if err != nil {
+		return nil, err
+	}
+	if verdict, err := problem.Validate(plan); err != nil {
+		return nil, err
+	} else if verdict.Failure != nil {
+		return nil, fmt.Errorf("the plan is not one for this mission: %s", verdict.Failure)
+	}
+	routes, tidied, err := m.model.Routes(problem, plan)
+	if err != nil {
+		return nil, err
+	}
+	return &Solution{export.Job{Mission: m.model, Routes: routes}, tidied}, nil
+}
+
+// Routes returns a route for each vehicle, in the order of the spec.
+func (s *Solution) Routes() []Route {
+	routes := make([]Route, len(s.job.Routes))
+	for i, route := range s.job.Routes {
+		for _, w := range route {
+			routes[i].Waypoints = append(routes[i].Waypoints, publicWaypoint(w))
+		}
+	}
+	return routes
+}
+
+func publicWaypoint(w model.Waypoint) Waypoint {
+	return Waypoint{At: Point(w.At), Kind: Kind(w.Kind), Name: w.Name, Distance: w.Travelled, Time: w.Time, Height: w.Height}
+}
+
+// Plan returns the plan that the routes follow, which may have fewer steps than the one decoded.
+func (s *Solution) Plan() mxplan.Plan { return slices.Clone(s.plan) }
+
+// String lists for people what each vehicle does, without the turns.
+func (s *Solution) String() string { return export.Itinerary(s.job) }
+
+// Files encodes the routes in the format that a path's extension names, and writes nothing. Where
+// the format holds one flight and there are several, each has a file with its numbers in the name.
+func (s *Solution) Files(path string) ([]File, error) {
+	switch {
+	case !export.Knows(path):
+		return nil, fmt.Errorf("the extension of %s names no format for routes", path)
+	case export.NeedsDegrees(path) && !s.job.Mission.InDegrees():
+		return nil, fmt.Errorf("%s needs longitudes and latitudes, but a ROS map is in metres", path)
+	}
+	encoded, err := export.Files(path, s.job)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]File, len(encoded))
+	for i, file := range encoded {
+		files[i] = File{Path: file.Path, Data: file.Data, Warnings: file.Notes}
+	}
+	return files, nil
+}

@@ -1,0 +1,167 @@
+package mission
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/mapfile"
+	"github.com/mxplan/mxplan/internal/mission/model"
+)
+
+// The greatest values in a [Spec], and the least but for zero.
+const (
+	maxClearance = 1e4
+	maxRadius    = 1e5
+	maxAltitude  = 1e5
+	maxRange     = 1e8
+	maxSpeed     = 1000
+	minRange     = 0.01
+	minSpeed     = 0.01
+)
+
+// Spec says what a mission is to do. Lengths are in metres, and a zero value leaves its feature off.
+// Name the fields in a literal of any struct here but Point, since later versions add more.
+type Spec struct {
+	// Vehicles share the sites. With several, the longest route is minimised.
+	Vehicles []Vehicle
+	// Visit holds the points and areas to visit. Any point of an area counts.
+	Visit []Layer
+	// Avoid holds the shapes to keep out of.
+	Avoid []Layer
+	// Within holds the areas to stay inside. Those of one layer add up, and every layer must hold.
+	Within []Layer
+	// Recharge holds the points and areas where a vehicle recharges. It needs a Range.
+	Recharge []Layer
+
+	// Clearance is the distance to keep from zones and from the edges of fences.
+	Clearance float64
+	// Radius is how near counts as a visit to a site that has no radius of its own.
+	Radius float64
+	// Range is the longest way on one charge.
+	Range float64
+	// Speed is in metres a second. Without it, routes have no times.
+	Speed float64
+	// Altitude is the height above the take-off. At zero, vehicles neither take off nor land.
+	Altitude float64
+	// Return ends each route at its start.
+	Return bool
+}
+
+// Vehicle is one member of the fleet.
+type Vehicle struct {
+	Start Point
+}
+
+// Point is a longitude X and a latitude Y on WGS 84 or, beside a ROS map, a place in its metres.
+type Point struct{ X, Y float64 }
+
+// Layer is a set of shapes: those in a file, or those given here.
+type Layer struct {
+	// Path names a map file in any format that the command reads.
+	Path string
+	// Shapes stands in place of a file, and Name for its path in messages.
+	Shapes []Shape
+	Name   string
+}
+
+// Shape is a point, a circle, a line or a polygon.
+type Shape struct {
+	Name string
+	// Points holds one point, or the corners of a line or of a polygon's outline.
+	Points []Point
+	// Radius makes a circle of a single point.
+	Radius float64
+	// Closed makes a polygon of three corners or more. Only a polygon may have Holes.
+	Closed bool
+	Holes  [][]Point
+}
+
+// request checks a spec, and copies it so that the caller may go on to change it.
+func (s Spec) request() (model.Request, error) {
+	r := model.Request{
+		Clearance: s.Clearance, Radius: s.Radius, Range: s.Range, Speed: s.Speed, Altitude: s.Altitude, Return: s.Return,
+	}
+	faults := []error{
+		checkMeasure("Clearance", s.Clearance, 0, maxClearance), checkMeasure("Radius", s.Radius, 0, maxRadius),
+		checkMeasure("Range", s.Range, minRange, maxRange), checkMeasure("Speed", s.Speed, minSpeed, maxSpeed),
+		checkMeasure("Altitude", s.Altitude, 0, maxAltitude),
+	}
+	for i, vehicle := range s.Vehicles {
+		if !vehicle.Start.isFinite() {
+			faults = append(faults, fmt.Errorf("Vehicles[%d].Start is not finite", i))
+		}
+		r.Starts = append(r.Starts, geom.Point(vehicle.Start))
+	}
+	sources := func(field string, layers []Layer) (list []model.Source) {
+		for i, layer := range layers {
+			place := fmt.Sprintf("%s[%d]", field, i)
+			source, err := layer.source(place)
+			if err != nil {
+				faults = append(faults, fmt.Errorf("in %s, %w", place, err))
+			}
+			list = append(list, source)
+		}
+		return list
+	}
+	r.Visit, r.Recharge = sources("Visit", s.Visit), sources("Recharge", s.Recharge)
+	r.Avoid, r.Within = sources("Avoid", s.Avoid), sources("Within", s.Within)
+	return r, errors.Join(faults...)
+}
+
+func checkMeasure(field string, value, least, most float64) error {
+	if value == 0 || least <= value && value <= most {
+		return nil
+	}
+	return fmt.Errorf("%s is %g, but must be from %g to %g", field, value, least, most)
+}
+
+func (p Point) isFinite() bool { return !math.IsNaN(p.X+p.Y) && !math.IsInf(p.X+p.Y, 0) }
+
+func (l Layer) source(place string) (model.Source, error) {
+	if (l.Path == "") == (len(l.Shapes) == 0) {
+		return model.Source{}, errors.New("a layer needs either a path or shapes")
+	}
+	if l.Path != "" {
+		return model.Source{Path: l.Path}, nil
+	}
+	features := make([]mapfile.Feature, len(l.Shapes))
+	for i, shape := range l.Shapes {
+		var err error
+		if features[i], err = shape.feature(); err != nil {
+			return model.Source{}, fmt.Errorf("shape %d %w", i+1, err)
+		}
+	}
+	given, err := mapfile.Of(cmp.Or(l.Name, place), features)
+	return model.Source{Given: given}, err
+}
+
+func (s Shape) feature() (mapfile.Feature, error) {
+	f := mapfile.Feature{Name: s.Name, Radius: s.Radius}
+	switch {
+	case len(s.Holes) > 0 && !s.Closed:
+		return f, errors.New("has holes, but is not closed")
+	case s.Radius != 0 && len(s.Points) != 1:
+		return f, errors.New("has a radius, but is no single point")
+	case s.Closed:
+		f.Kind = mapfile.Polygon
+	case len(s.Points) > 1:
+		f.Kind = mapfile.Line
+	}
+	for _, points := range append([][]Point{s.Points}, s.Holes...) {
+		if len(points) == 0 || s.Closed && len(points) < 3 {
+			return f, errors.New("has too few points")
+		}
+		ring := make([]geom.Point, len(points))
+		for i, p := range points {
+			if !p.isFinite() {
+				return f, errors.New("has a point that is not finite")
+			}
+			ring[i] = geom.Point(p)
+		}
+		f.Rings = append(f.Rings, ring)
+	}
+	return f, nil
+}
