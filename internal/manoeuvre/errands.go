@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/skeleton"
 	"github.com/mxplan/mxplan/internal/task"
 	"github.com/mxplan/mxplan/internal/work"
@@ -15,6 +16,8 @@ type errand struct {
 	// moves, unless nil, is what it was added for. A cargo is to be put down clear of the vehicle in each state of keepClear.
 	moves     *movable
 	keepClear []task.State
+	// onward, unless nil, is the place that the vehicle is bound for after that.
+	onward *geom.Point
 	// ending, unless empty, has the axes with which it must end.
 	ending task.State
 
@@ -84,6 +87,11 @@ func (r *round) anchored(d skeleton.Draft, from task.State) skeleton.Draft {
 		}
 	}
 	return d
+}
+
+func (r *round) placeIn(s task.State) *geom.Point {
+	at := r.hull.In(s.Values)
+	return &at
 }
 
 func (r *round) before(at int) task.State {
@@ -187,6 +195,9 @@ func (r *round) addMove(m *movable, by int, keepClear []task.State) int {
 	}
 	if at := r.lastMove(m, by+len(best)); best != nil && at >= 0 && !m.isGate() {
 		r.errands[at].moves, r.errands[at].keepClear = m, keepClear
+		if keepClear != nil {
+			r.errands[at].onward = r.placeIn(keepClear[len(keepClear)-1])
+		}
 	}
 	return place
 }

@@ -45,10 +45,13 @@ type Planner struct {
 	// isCostByStep says that the numbers of a step make no difference to the cost.
 	isCostByStep, isSurveyed bool
 
-	charts    map[chartKey]chart
-	passages  map[passageKey]passage
-	openWays  map[passageKey]openWay
-	spots     map[spotKey]spot
+	charts   map[chartKey]chart
+	passages map[passageKey]passage
+	openWays map[passageKey]openWay
+	spots    map[spotKey]spot
+	// trials holds by their first stage those of the parts of the plan that was last reworked, whose cost is tried.
+	trials    map[int]float64
+	tried     float64
 	simulator *task.Simulator
 	// awaited lists the events that a step may set off.
 	awaited []*task.Event

@@ -13,18 +13,20 @@ import (
 const (
 	// A rework searches so many stages afresh: two, so that the pose between them may change.
 	reworkedStages = 2
-	// It makes up to mostReworks, and tries each by trialShots of those stages alone, which cost far less than a fit of the
-	// whole. One must gain reworkGain there.
-	mostReworks = 6
+	// It draws as many such parts as there are stages, up to mostReworks. It tries each by trialShots of those stages
+	// alone, which cost far less than a fit of the whole. One must gain reworkGain there.
+	mostReworks = 12
 	trialShots  = 2
 	reworkGain  = 0.01
+	// The shots after the first seldom gain more than secondShotGain.
+	secondShotGain = 0.15
 	// A stage that puts something aside is asideWeight times as likely to be the first, since it has the most to choose.
 	asideWeight = 3
 	// With boldChance it may put that in the way of the stages that are kept.
 	boldChance = 0.5
 )
 
-// Rework returns the trajectory of a plan with another way through one of its landmarks. That is empty if it
+// Rework returns the trajectory of a plan with other ways through some of its landmarks. That is empty if it
 // finds none that promises a gain. It reports false if the plan has too few stages to keep any.
 func (p *Planner) Rework(plan skeleton.Draft, m Manner, stint work.Amount) (_ Rough, applies bool) {
 	p.surveyOnce(nil)
@@ -44,33 +46,51 @@ func (p *Planner) Rework(plan skeleton.Draft, m Manner, stint work.Amount) (_ Ro
 	if steered <= reworkedStages {
 		return Rough{}, false
 	}
-	costs := map[int]float64{}
-	for range mostReworks {
-		first := firsts[p.random.IntN(len(firsts))]
+	if cost := p.costOf(old.before(len(old.errands))); p.trials == nil || cost != p.tried {
+		p.trials, p.tried = map[int]float64{}, cost
+	}
+	drawn := make([]int, min(steered, mostReworks))
+	for i := range drawn {
+		drawn[i] = firsts[p.random.IntN(len(firsts))]
+	}
+	// From the last to the first, so that what comes before each is still the plan's and can be held.
+	slices.Sort(drawn)
+	best, changed, least := old, len(old.errands), 0.0
+	for _, first := range slices.Backward(drawn) {
 		end := min(first+reworkedStages, len(old.errands))
 		if !slices.ContainsFunc(old.errands[end:], (*errand).isSteered) {
 			end = len(old.errands)
 		}
-		r := old.reopened(first, end, m, stint)
+		if first != changed && end > changed {
+			continue
+		}
+		r := best.reopened(first, end, m, stint)
 		if !r.run(first, end) {
 			continue
 		}
-		r.rewind(end, old.errands[end-1].end)
-		if _, known := costs[first]; !known {
-			costs[first] = old.trial(first, end)
+		r.rewind(end, best.errands[end-1].end)
+		if _, known := p.trials[first]; !known {
+			p.trials[first] = old.trial(first, end, math.Inf(1))
 		}
-		cost := r.trial(first, end)
-		if cost < costs[first]-reworkGain*math.Abs(costs[first]) {
-			return r.rough(), true
+		cutoff := p.trials[first] - reworkGain*math.Abs(p.trials[first])
+		if first == changed {
+			cutoff = least
+		}
+		if cost := r.trial(first, end, cutoff); cost < cutoff {
+			best, changed, least = r, first, cost
 		}
 	}
-	return Rough{}, true
+	if best == old {
+		return Rough{}, true
+	}
+	return best.rough(), true
 }
 
 func (e *errand) isSteered() bool { return e.steps.Len() > 1 }
 
-// trial returns the cost of the errands from one up to another, once they are shot with all else held.
-func (r *round) trial(first, end int) float64 {
+// trial returns the cost of the errands from one up to another, once they are shot with all else held. It ends
+// early if that is far above the cutoff.
+func (r *round) trial(first, end int, cutoff float64) float64 {
 	var held, part skeleton.Draft
 	for _, e := range r.errands[:first] {
 		for i, stop := range e.steps.Stops {
@@ -88,9 +108,12 @@ func (r *round) trial(first, end int) float64 {
 		if !s.isFlown() {
 			break
 		}
-		part, cost = s.Slice(held.Len(), s.Len()), min(cost, s.cost)
+		part, cost = s.Slice(held.Len(), s.Len()), min(cost, s.cost-r.costOf(r.before(first)))
+		if cost-secondShotGain*math.Abs(cost) > cutoff {
+			break
+		}
 	}
-	return cost - r.costOf(r.before(first))
+	return cost
 }
 
 // split makes the errands of a plan.
@@ -120,6 +143,7 @@ func (r *round) reopened(first, end int, m Manner, stint work.Amount) *round {
 	again := &round{Planner: r.Planner, Manner: m, stint: stint}
 	for _, e := range r.errands {
 		copied := *e
+		copied.keepClear, copied.onward, copied.ending = nil, nil, task.State{}
 		again.errands = append(again.errands, &copied)
 	}
 	if end < len(r.errands) {
@@ -129,6 +153,7 @@ func (r *round) reopened(first, end int, m Manner, stint work.Amount) *round {
 	isBold := r.random.Float64() < boldChance
 	for at := first; at < end-1; at++ {
 		e := again.errands[at]
+		e.onward = r.placeIn(r.errands[at+1].end)
 		for i := at + 1; e.moves != nil && i < len(r.errands) && !e.moves.isAmong(r.errands[i].op.Reads); i++ {
 			states := r.statesOf(r.errands[i].steps, r.before(i))
 			if i < end {
@@ -136,7 +161,7 @@ func (r *round) reopened(first, end int, m Manner, stint work.Amount) *round {
 			} else if isBold {
 				break
 			}
-			e.keepClear = append(e.keepClear, states...)
+			e.keepClear = append(e.keepClear, slices.DeleteFunc(states, func(s task.State) bool { return !r.isSafe(s) })...)
 		}
 	}
 	return again

@@ -22,6 +22,8 @@ type stage struct {
 	best  [2]*node
 	least float64
 	ended task.State
+	// pull is the weight of the way onward, in a stage that may end anywhere.
+	pull float64
 }
 
 const (
@@ -32,74 +34,12 @@ const (
 	shiftCells  = 0.7
 	// A stage that has a way seeks a cheaper one for patience times the work so far, or leastPatience.
 	patience      = 1.0
-	leastPatience = 5 * work.Millisecond
+	leastPatience = 10 * work.Millisecond
+	// A stage that may end anywhere counts the distance onward from there up to mostPull times, since it is no straight way.
+	mostPull = 4
 	// A step is undone by so many rounds of fixed-point iteration.
 	undoings = 3
 )
-
-// findStaging decides whether the landmarks need stages: where the map's route to a site says too little.
-func (p *Planner) findStaging() {
-	c := p.catalog
-	hazards := slices.Clone(c.Unrouted)
-	var places []*structure.Point
-	for _, point := range c.Points.All {
-		for _, b := range point.Barriers {
-			hazards = append(hazards, b.Hazards...)
-		}
-		if slices.ContainsFunc(p.axes, func(a axis) bool { return a.isPlace && a.fluent == point.X }) {
-			places = append(places, point)
-		}
-	}
-	for _, h := range hazards {
-		if h.IsFatal() && (h.Action == nil || slices.ContainsFunc(p.controls, func(k control) bool { return k.op.Action == h.Action })) {
-			p.fatal = append(p.fatal, &h.When)
-		}
-	}
-	if free := slices.DeleteFunc(slices.Clone(places), func(point *structure.Point) bool { return p.sourcesOf(point.X) != nil }); len(free) > 0 {
-		places = free
-	}
-	if len(places) != 1 {
-		p.shifts, p.movables = nil, nil
-		return
-	}
-	isOffset := func(op *skeleton.Operator) bool {
-		return p.controlOf(op) == nil && op.Leg == nil && len(op.Visits) == 0 && p.readsPlace(&op.Pre)
-	}
-	if len(p.shifts)+len(p.movables) > 0 || slices.ContainsFunc(c.Operators, isOffset) {
-		p.hull = places[0]
-	}
-}
-
-// IsStaged reports whether the search goes from each landmark to the next in turn.
-func (p *Planner) IsStaged() bool { return p.hull != nil }
-
-func (p *Planner) isAxis(fluent int) bool {
-	return slices.ContainsFunc(p.axes, func(a axis) bool { return a.fluent == fluent })
-}
-
-func (p *Planner) readsPlace(c *task.Condition) bool {
-	read := p.catalog.Task.Read(c, nil)
-	for _, f := range slices.Clone(read) {
-		if p.isAxis(f) {
-			read = append(read, p.sourcesOf(f)...)
-		}
-	}
-	return slices.ContainsFunc(p.axes, func(a axis) bool { return a.isPlace && slices.Contains(read, a.fluent) })
-}
-
-// sourcesOf lists the fluents from which the controls work out another afresh with each step.
-func (p *Planner) sourcesOf(fluent int) (sources []int) {
-	for _, c := range p.controls {
-		for _, e := range c.op.Effects {
-			for _, u := range e.Updates {
-				if u.Fluent == fluent && isDerivation(u) {
-					sources = skeleton.FluentsIn(u.Amount, sources)
-				}
-			}
-		}
-	}
-	return sources
-}
 
 func (p *Planner) newStage(e *errand, later task.Condition, start task.State, fineness float64) *stage {
 	c := &course{Planner: p, ways: map[wayKey]way{}, cell: p.catalog.Scales.Extent / placeCells}
@@ -189,7 +129,10 @@ func (s *stage) search(m Manner, allowance work.Amount) bool {
 		}
 		s.align(aims[0])
 	case s.later.IsEmpty() && !slices.ContainsFunc(s.catalog.Task.Read(&s.op.Pre, nil), s.isAxis):
-		aims = nil // any place will do, so the nearest is sought
+		aims = nil // any place will do, so a near one is sought
+		if s.onward != nil {
+			s.pull = mostPull * s.random.Float64()
+		}
 	default:
 		if aims = s.drawAims(mostAims); aims == nil {
 			return false
@@ -210,7 +153,7 @@ func (s *stage) search(m Manner, allowance work.Amount) bool {
 			back.advance()
 		}
 		if !isFound && s.best[0] != nil {
-			if isFound = true; aims == nil {
+			if isFound = true; aims == nil && s.pull == 0 {
 				break
 			}
 			budget = s.meter.Allow(max(leastPatience, work.Amount(patience*float64(s.meter.Spent()-began))))
@@ -221,8 +164,12 @@ func (s *stage) search(m Manner, allowance work.Amount) bool {
 
 // note keeps the way through a node, if that ends the stage or meets the other tree, and is the cheapest yet.
 func (s *stage) note(t *tree, n *node) {
-	if !t.isBackward && n.cost < s.least && s.isDone(n) {
-		s.best, s.least = [2]*node{n}, n.cost
+	cost := n.cost
+	if s.pull > 0 {
+		cost += s.pull * s.lengthCost * s.hull.In(n.state.Values).Distance(*s.onward)
+	}
+	if !t.isBackward && cost < s.least && s.isDone(n) {
+		s.best, s.least = [2]*node{n}, cost
 	}
 	for g := range s.gears {
 		pair := [2]*node{n, t.other.cheapest[t.cellOf(&node{state: n.state, gear: g}, false)]}

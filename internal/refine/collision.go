@@ -193,6 +193,12 @@ func hasBodies(h *structure.Hazard) bool {
 // avoidCollision keeps a hazard false by keeping two of its bodies apart, or a point on a curve out of its
 // region. It reports false if the hazard has none, or if another of its parts is further from holding.
 func (a *avoider) avoidCollision(h *structure.Hazard) bool {
+	isFree := func(f int) bool {
+		return !a.program.IsConstant(a.state.fluent(f, &a.state.before)) || !a.program.IsConstant(a.state.fluent(f, &a.state.now))
+	}
+	if len(h.When.Comparisons) == 1 && len(h.When.Memberships) == 0 && !slices.ContainsFunc(h.Reads, isFree) {
+		return true // nothing moves the bodies, as in a step that is held
+	}
 	best, others := collision{gap: math.Inf(-1)}, bestBlend(a.withComparisonFaces(h, a.faces[:0])).gap
 	consider := func(bodies [2]structure.Body) {
 		if c := a.collisionOf(bodies, nil); c.gap > best.gap {
