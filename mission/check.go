@@ -13,7 +13,7 @@ type Verdict struct {
 
 // Check tests the course of the mission in a file against the file's own fences, and against the
 // Avoid, Within and Clearance of a spec, whose other fields play no part. If the file leaves some of
-// the course open, the error matches [mxplan.ErrUnsupported].
+// the course open and no leg is broken, the error matches [mxplan.ErrUnsupported].
 func Check(path string, spec Spec) (Verdict, error) {
 	request, err := Spec{Avoid: spec.Avoid, Within: spec.Within, Clearance: spec.Clearance}.request()
 	if err != nil {

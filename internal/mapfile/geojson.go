@@ -176,7 +176,7 @@ func (r jsonReader) readPolygon(f Feature, rings value, t traits) {
 }
 
 func (m *Map) addLegs(name string, chain []geom.Point) {
-	stop := func(i int) Stop { return Stop{fmt.Sprintf("point %d of %s", i+1, name), chain[i]} }
+	stop := func(i int) Stop { return Stop{Name: fmt.Sprintf("point %d of %s", i+1, name), At: chain[i]} }
 	for i := 1; i < len(chain); i++ {
 		if len(m.Legs) == maxFeatures {
 			m.unread(-1, "the file has more legs than the limit of %d", maxFeatures)

@@ -75,6 +75,8 @@ type Feature struct {
 type Stop struct {
 	Name string
 	At   geom.Point
+	// Radius is that of a circle flown round the point, in metres.
+	Radius float64
 }
 
 // Leg is a straight piece of a mission.
@@ -91,6 +93,8 @@ type Map struct {
 	Items int
 	// Unread tells of the mission items whose course the file does not give.
 	Unread source.Diagnostics
+	// Untested tells of the parts of the course that Legs does not stand for.
+	Untested source.Diagnostics
 	// Warnings tells of the rows, features and items that are left out.
 	Warnings source.Diagnostics
 	// Companions holds the paths of the other files that were read, such as an occupancy map's picture.

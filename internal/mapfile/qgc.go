@@ -36,7 +36,7 @@ func (r jsonReader) readPlan(file object) {
 	var home *Stop
 	if v := mission.get("plannedHomePosition"); v.isGiven() {
 		if at := r.planPosition(v); at != (geom.Point{}) {
-			home = &Stop{"home", at}
+			home = &Stop{Name: "home", At: at}
 		}
 	}
 	fences, _ := r.object(file.get("geoFence"), "a geofence")
@@ -48,10 +48,11 @@ func (r jsonReader) readPlan(file object) {
 			r.readFence(v, fmt.Sprintf("fence %s %d", kind, i+1), home)
 		}
 	}
-	if rally := r.list(file.get("rallyPoints").get("points"), "a list of positions"); len(rally) > 0 {
-		r.warnf(rally[0].offset, "the rally points are left out")
+	f := flight{home: home, vehicleType: int(r.number(mission.get("vehicleType"))), items: r.readItems(nil, mission.get("items"), true)}
+	for i, v := range r.list(file.get("rallyPoints").get("points"), "a list of positions") {
+		f.rally = append(f.rally, rallyPoint(i, r.planPosition(v)))
 	}
-	r.follow(home, r.readItems(nil, mission.get("items"), true))
+	r.follow(f)
 }
 
 func (r jsonReader) readFence(v value, name string, home *Stop) {
@@ -126,9 +127,12 @@ func (r jsonReader) readItem(items []item, given object, outermost bool) []item 
 	}
 	switch coordinate := given.get("coordinate"); {
 	case approach.isGiven() && landing.isGiven():
-		return append(items,
-			item{number: it.number, command: cmdWaypoint, at: r.planPosition(approach), offset: it.offset},
-			item{number: it.number + 1, command: cmdLand, at: r.planPosition(landing), offset: it.offset})
+		it.command, it.frame, it.at = cmdWaypoint, 0, r.planPosition(approach)
+		// Plans from before this choice was offered always circle down.
+		if circles := given.get("useLoiterToAlt"); given.get("loiterRadius").isGiven() && (!circles.isGiven() || r.truth(circles)) {
+			it.command, it.params[1] = cmdLoiterToHeight, r.number(given.get("loiterRadius"))
+		}
+		return append(items, it, item{number: it.number + 1, command: cmdLand, at: r.planPosition(landing), offset: it.offset})
 	case given.get("type").text() == "ComplexItem":
 		r.unread(it.offset, "the file does not hold the waypoints of this %q item", printable(given.get("complexItemType").text()))
 		return items
@@ -140,6 +144,6 @@ func (r jsonReader) readItem(items []item, given object, outermost bool) []item 
 		r.faultf(it.offset, `expected a mission item with seven "params"`)
 		return items
 	}
-	it.target = int(params[0])
+	it.params = [3]float64(params)
 	return append(items, it)
 }

@@ -134,11 +134,10 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 		`{"type": "MultiPolygon", "coordinates": []}`:                                "1:41: warning: this geometry is empty",
 		`{"type": "MultiLineString", "coordinates": [[], [[1, 2]]]}`:                 "1:45: warning: this geometry is empty",
 		`{"features": [` + point + `], "features": [], "type": "FeatureCollection"}`: `1:14: warning: "features" is given again`,
-		`{"fileType": "Plan", "rallyPoints": {"points": [[47, 8, 50]]}}`:             "1:49: warning: the rally points are left out",
+		`{"fileType": "Plan", "rallyPoints": {"points": [[47, 8, 50]]}}`:             " warning: the rally points are left out",
 
-		"QGC WPL 110\n1 0 0 5002 3 0 0 0 47 8 0 1\n": "2:1: warning: item 1 is left out, with its position, since command 5002",
+		"QGC WPL 110\n1 0 0 5000 3 0 0 0 47 8 0 1\n": "2:1: warning: item 1 is left out, with its position, since command 5000",
 		"QGC WPL 110\n1 0 2 177 9 1 0 0 0 0 0 1\n":   "2:1: warning: item 1 is left out, since it jumps to item 9",
-		"QGC WPL 110\n1 0 2 20 0 0 0 0 0 0 0 1\n":    "2:1: warning: item 1 returns to launch, but the file gives no home",
 	} {
 		if m, err := parseText("f", text); err != nil {
 			t.Errorf("%q: %v", text, err)

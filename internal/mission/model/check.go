@@ -2,6 +2,10 @@ package model
 
 import (
 	"fmt"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/geo"
+	"github.com/mxplan/mxplan/internal/mapfile"
 )
 
 // Verdict is what the test of an existing mission finds.
@@ -14,7 +18,7 @@ type Verdict struct {
 }
 
 // Check tests the legs of the mission in a file against its own fences, and against the zones, fences
-// and clearance of a request.
+// and clearance of a request. A course that cannot be tested in full is refused, unless a leg is broken.
 func Check(path string, request Request) (Verdict, error) {
 	m := &Mission{Request: request}
 	files, err := m.read([]Source{{Path: path}})
@@ -24,6 +28,9 @@ func Check(path string, request Request) (Verdict, error) {
 	file := files.checked[0]
 	if len(file.Unread) > 0 {
 		return Verdict{}, file.Unread
+	}
+	if len(file.Legs) == 0 && file.Items > 0 && len(file.Untested) > 0 {
+		return Verdict{}, file.Untested
 	}
 	if len(file.Legs) == 0 {
 		return Verdict{}, fmt.Errorf("%s holds no legs to check", path)
@@ -40,11 +47,44 @@ func Check(path string, request Request) (Verdict, error) {
 	}
 	verdict := Verdict{Legs: len(file.Legs), Notes: m.Notes}
 	for i, leg := range file.Legs {
-		breaches := m.legBreaches(leg.From.At, leg.To.At)
+		breaches := m.sweptBreaches(leg)
 		for _, b := range breaches {
 			verdict.Breaches = append(verdict.Breaches, fmt.Sprintf("leg %d, from %s to %s, %s", i+1, leg.From.Name, leg.To.Name, b.ofLeg(m.Clearance)))
 		}
 		verdict.BrokenLegs += min(1, len(breaches))
 	}
+	if verdict.BrokenLegs == 0 && len(file.Untested) > 0 {
+		return Verdict{}, file.Untested
+	}
+	for _, doubt := range file.Untested {
+		verdict.Notes = append(verdict.Notes, doubt.Place()+": "+doubt.Message)
+	}
 	return verdict, nil
+}
+
+// sweptBreaches tests a leg whose ends may be circles. A vehicle joins and leaves a circle where it
+// likes, so the whole hull of the two is tested, as pieces that each have the width of their wider end.
+func (m *Mission) sweptBreaches(leg mapfile.Leg) (found []breach) {
+	const pieces = 32 // so that the hull is widened by 3% of the radius at most
+	from, to := leg.From, leg.To
+	if from.Radius == 0 && to.Radius == 0 {
+		return m.legBreaches(from.At, to.At)
+	}
+	to.At.X = geo.Wrap(to.At.X, from.At.X)
+	// The pieces lie on the line that is straight in degrees, from which the shortest one bows away.
+	bow := geo.Distance(geo.Midway(from.At, to.At), geo.Average(from.At, to.At))
+	radius := func(share float64) float64 { return from.Radius + share*(to.Radius-from.Radius) }
+	for i := range pieces {
+		near, far := float64(i)/pieces, float64(i+1)/pieces
+		width := max(radius(near), radius(far)) + bow
+		for _, b := range m.breachesWithin(m.Clearance+width, from.At.Lerp(to.At, near), from.At.Lerp(to.At, far)) {
+			b.gap = max(0, b.gap-width)
+			if known := slices.IndexFunc(found, func(other breach) bool { return other.what == b.what }); known >= 0 {
+				found[known].gap = min(found[known].gap, b.gap)
+			} else {
+				found = append(found, b)
+			}
+		}
+	}
+	return found
 }

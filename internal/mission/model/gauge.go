@@ -59,12 +59,16 @@ func (b breach) shortfall(clearance float64) string {
 // legBreaches tests a leg between two written positions. On the Earth it tests both courses that a
 // vehicle or a program may take the leg for: the shortest, and the one that is straight in degrees.
 func (m *Mission) legBreaches(a, b geom.Point) []breach {
+	return m.breachesWithin(m.Clearance, a, b)
+}
+
+func (m *Mission) breachesWithin(clearance float64, a, b geom.Point) []breach {
 	from, to := m.plane.Project(a), m.plane.Project(b)
 	if !m.InDegrees() {
-		return m.breaches(m.Clearance, []geom.Point{from, to})
+		return m.breaches(clearance, []geom.Point{from, to})
 	}
-	_, scale := m.plane.Scales(from, from.Distance(to)+m.Clearance)
-	return m.breaches(scale*m.Clearance+2*geo.Tolerance,
+	_, scale := m.plane.Scales(from, from.Distance(to)+clearance)
+	return m.breaches(scale*clearance+2*geo.Tolerance,
 		append(m.plane.Trace(nil, a, b, geo.Midway), to), append(m.plane.Trace(nil, a, b, geo.Average), to))
 }
 
