@@ -14,8 +14,9 @@ import (
 const (
 	// The first run has firstRun, and the next after one that comes no nearer has runGrowth times more.
 	firstRun, runGrowth = 10 * work.Millisecond, 1.3
-	// The planner gives up after so many runs in a row that ran out of nodes.
-	mostExhausted = 50
+	// The planner gives up after so many runs in a row that ran out of nodes, or after so much work on such runs. One
+	// proves nothing, since the next draws other samples.
+	mostExhausted, mostExhaustedWork = 2000, 3 * work.Second
 	// A survey looks ahead by leastMarks, or by up to markRange times more.
 	leastMarks, markRange = 6, 8
 	// A first plan of up to mostTrimmed happenings is rid of needless ones, which takes work with the square of that.
@@ -39,11 +40,13 @@ type planner struct {
 	meter     work.Meter
 	random    *rand.Rand
 	// budget ends the stage in hand, and nextRun is the allowance of the next run.
-	budget    work.Budget
-	nextRun   work.Amount
-	runs      int
-	exhausted int
-	mostNodes int
+	budget  work.Budget
+	nextRun work.Amount
+	runs    int
+	// exhausted counts the latest runs that ran out of nodes, which began at the reading exhaustedSince.
+	exhausted      int
+	exhaustedSince work.Amount
+	mostNodes      int
 	// best is the incumbent's plan, and leastCost is the cost of the initial state.
 	best      point
 	leastCost float64
@@ -84,7 +87,9 @@ func newPlanner(ctx context.Context, t *task.Task, options engine.Options) *plan
 
 func (p *planner) lasts() bool { return p.budget.Lasts() && p.ctx.Err() == nil }
 
-func (p *planner) hasGivenUp() bool { return p.exhausted >= mostExhausted }
+func (p *planner) hasGivenUp() bool {
+	return p.exhausted >= mostExhausted || p.exhausted > 0 && p.meter.Spent()-p.exhaustedSince > mostExhaustedWork
+}
 
 // drawStyle returns the plain style for the first run, and a random one after that.
 func (p *planner) drawStyle() style {
@@ -110,6 +115,9 @@ func (p *planner) drawPrefix() []automaton.Happening {
 // short a run whose early choices were bad.
 func (p *planner) findFirst(allowance work.Amount) bool {
 	for end := p.meter.Allow(allowance); !p.incumbent.Found() && end.Lasts() && p.lasts() && !p.hasGivenUp(); {
+		if p.exhausted == 0 {
+			p.exhaustedSince = p.meter.Spent()
+		}
 		nearest := p.record.nearest
 		plan, exhausted := p.run(p.drawPrefix(), p.drawStyle(), p.nextRun)
 		switch {
