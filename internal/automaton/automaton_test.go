@@ -134,6 +134,19 @@ func TestASurveyMarksWhatChanges(t *testing.T) {
 	}
 }
 
+func TestAnOperatorAwaitsItsEvent(t *testing.T) {
+	sim := simulator(t, `(:predicates (ripe) (picked)) (:functions (x)) (:process grow :effect (increase (x) #t))
+		(:event ripen :precondition (>= (x) 5) :effect (ripe)) (:action pick :precondition (ripe) :effect (picked))`,
+		`(:init (= (x) 0)) (:goal (picked))`)
+	happenings := []Happening{sim.after(t, 1, "(pick)"), sim.after(t, 0, "the goal")}
+	if sim.Await(happenings, 3) {
+		t.Error("the event is beyond the patience")
+	}
+	if !sim.Await(happenings, 9) || math.Abs(happenings[0].Wait-5-eventMargin) > 1e-5 {
+		t.Errorf("got %v", happenings)
+	}
+}
+
 func TestAWaitThatCannotEndIsAFault(t *testing.T) {
 	for want, processes := range map[FaultKind]string{
 		Chatter: `(:process fill :effect (increase (x) #t)) (:process spill :precondition (> (x) 2) :effect (decrease (x) (* #t 2)))`,

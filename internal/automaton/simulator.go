@@ -19,6 +19,8 @@ type Simulator struct {
 	survey *survey
 	trace  *tracer
 	tracer tracer
+	// lenient takes the continuous atoms of preconditions as true, and lets hazards pass.
+	lenient bool
 
 	active  []byte
 	armed   []bool
@@ -74,7 +76,7 @@ func (sim *Simulator) Take(s task.State, operator int, params []float64) Fault {
 	for i, p := range op.Params {
 		s.Values[p.Fluent] = params[i]
 	}
-	if !sim.holds(&op.Pre, s, sim.trace != nil) || operator == sim.Finish && sim.trace == nil && !sim.goalLasts(s) {
+	if !sim.holds(&op.Pre, s, sim.lenient) || operator == sim.Finish && !sim.lenient && !sim.goalLasts(s) {
 		return Fault{Kind: Inapplicable}
 	}
 	if operator >= sim.Finish {
@@ -196,10 +198,10 @@ func (sim *Simulator) isDue(event int, s task.State) bool {
 	return !s.Facts.Has(e.spent) && sim.Holds(&e.When, s) && (sim.trace == nil || sim.trace.probed != sim.Probe(event))
 }
 
-// breach returns the first hazard, from one on, that is met. A trace measures them instead.
+// breach returns the first hazard, from one on, that is met.
 func (sim *Simulator) breach(s task.State, from int) Fault {
 	sim.meter.Charge(len(sim.Hazards) - from)
-	for i := from; i < len(sim.Hazards) && sim.trace == nil; i++ {
+	for i := from; i < len(sim.Hazards) && !sim.lenient; i++ {
 		if sim.Holds(&sim.Hazards[i].When, s) {
 			return Fault{Breach, i}
 		}

@@ -73,9 +73,9 @@ func (sim *Simulator) Trace(plan []Happening) (Trace, bool) {
 	if t.shields == nil {
 		t.shields = make([]shield, len(sim.Hazards))
 	}
-	sim.trace = t
+	sim.trace, sim.lenient = t, true
 	defer func() {
-		sim.trace = nil
+		sim.trace, sim.lenient = nil, false
 		const operationsPerUnit = 3
 		sim.meter.Charge(t.operations / operationsPerUnit)
 	}()

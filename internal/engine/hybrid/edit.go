@@ -38,7 +38,11 @@ var edits = []struct {
 // mostEdits caps those that are made at once. A switch often needs another that undoes it.
 const mostEdits = 3
 
-// edited returns a plan with a few random edits, and which those were. It may well be invalid.
+// mostDelay is how long an edited plan may wait for an event, as a multiple of its length.
+const mostDelay = 4
+
+// edited returns a plan with a few random edits, and which those were. Its continuous atoms may well fail. It is nil if
+// anything else does.
 func (p *planner) edited(plan []automaton.Happening) (_ []automaton.Happening, made []int) {
 	d := &draft{planner: p}
 	for _, h := range plan {
@@ -68,7 +72,10 @@ func (p *planner) edited(plan []automaton.Happening) (_ []automaton.Happening, m
 		last.Wait = max(d.end-now, 0)
 	}
 	p.meter.Charge(40 + 10*len(plan))
-	return append(plan, last), made
+	if plan = append(plan, last); !p.sim.Await(plan, mostDelay*d.end) {
+		return nil, made
+	}
+	return plan, made
 }
 
 // partner returns the other end of an item's step, or -1.

@@ -71,15 +71,22 @@ func (p *planner) rerun(allowance work.Amount) (point, bool) {
 		how.ceiling = p.best.Cost + spent*mostOverrun*max(0, 2*p.random.Float64()-1)
 	}
 	plan, _ := p.run(prefix, how, allowance)
-	if plan == nil {
-		return point{}, false
-	}
-	found, ok := p.optimiser.restore(plan, p.best.margin)
+	found, ok := p.judge(plan, p.best.margin, math.Inf(1))
 	if ok {
-		found = p.optimiser.descend(found, roughAccuracy, math.Inf(1))
 		p.consider(found)
 	}
 	return found, ok
+}
+
+// judge gives a plan, unless that is nil, its best times, as long as they may get it below the cutoff.
+func (p *planner) judge(plan []automaton.Happening, margin, cutoff float64) (judged point, ok bool) {
+	if plan == nil {
+		return judged, false
+	}
+	if judged, ok = p.optimiser.restore(plan, margin); ok {
+		judged = p.optimiser.descend(judged, roughAccuracy, cutoff)
+	}
+	return judged, ok
 }
 
 // anneal edits a plan under a threshold that falls to nothing.
@@ -88,10 +95,7 @@ func (p *planner) anneal(current point, allowance work.Amount) {
 	for budget := p.meter.Allow(allowance); budget.Lasts() && p.lasts(); {
 		threshold := current.Cost + excess*p.random.Float64()*float64(budget.Left())/float64(allowance)
 		plan, made := p.edited(current.plan)
-		next, ok := p.optimiser.restore(plan, current.margin)
-		if ok {
-			next = p.optimiser.descend(next, roughAccuracy, threshold)
-		}
+		next, ok := p.judge(plan, current.margin, threshold)
 		isBetter, isBest := ok && next.Cost < current.Cost, ok && p.consider(next)
 		for _, kind := range slices.Compact(made) {
 			move := &p.moves[kind]
