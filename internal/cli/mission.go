@@ -33,7 +33,8 @@ func newMissionCommand() *cobra.Command {
 		Use:   "mission",
 		Short: "Plan routes on real maps, or check an existing mission",
 		Long: `Mission plans the shortest routes that visit sites, keep out of zones and stay inside fences.
-It reads GeoJSON, QGroundControl .plan and .waypoints files, CSV and ROS maps (.yaml).
+It reads GeoJSON, KML, KMZ, GPX, Shapefiles, CSV, OpenAir, ED-269 and ED-318 zones,
+.plan and .waypoints files, ArduPilot fences and ROS maps (.yaml).
 Positions have the longitude first. Lengths are metres, or carry a unit such as km or ft.
 Flags that take a file or a position may be repeated.`,
 		Example: `  mxplan mission --start=-2.93,47.535 --visit sites.csv --avoid coast.geojson --clearance 30 --return -o survey.plan
@@ -102,6 +103,7 @@ func (c *missionCommand) run(cmd *cobra.Command) error {
 	if err != nil {
 		return errors.Join(fault, err)
 	}
+	warn(cmd, solution.Warnings())
 	// Each output is tried whatever became of the others, so that one failure does not lose the routes.
 	err = errors.Join(fault, printOut(cmd, solution.String()), writePlot(plot, problem, solution.Plan()))
 	for _, path := range c.outputs {

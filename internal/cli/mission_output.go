@@ -13,7 +13,7 @@ import (
 	"github.com/mxplan/mxplan/mission"
 )
 
-const missionFormats = ".geojson, .plan, .waypoints, .csv or .html"
+const missionFormats = ".geojson, .kml, .kmz, .gpx, .plan, .waypoints, .fence, .csv or .html"
 
 func isReport(path string) bool { return strings.EqualFold(filepath.Ext(path), ".html") }
 

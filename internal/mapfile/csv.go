@@ -35,6 +35,8 @@ type sheet struct {
 	// sum adds up the positions so far, and lastStops holds the latest of each vehicle.
 	sum       geom.Point
 	lastStops map[string]Stop
+	// filled tells for each column whether a site has something in it.
+	filled []bool
 }
 
 func rowsOf(text string, separator rune) *csv.Reader {
@@ -44,15 +46,16 @@ func rowsOf(text string, separator rune) *csv.Reader {
 	return rows
 }
 
-func (m *Map) readCSV() {
+// readCSV returns false, and reports nothing, if the text has no header.
+func (m *Map) readCSV() bool {
 	if strings.Count(m.file.Text, "\n") > maxLines {
 		m.faultf(-1, "the file has more lines than the limit of %d", maxLines)
-		return
+		return true
 	}
 	for line := range strings.Lines(m.file.Text) {
 		if len(line) > maxLine {
 			m.faultf(-1, "a line is longer than the limit of %d bytes", maxLine)
-			return
+			return true
 		}
 	}
 	projected := false
@@ -63,18 +66,18 @@ func (m *Map) readCSV() {
 			if err != nil {
 				break
 			}
-			if s := (sheet{Map: m, separator: separator, lastStops: map[string]Stop{}}); s.takeHeader(cells) {
+			if s := (sheet{Map: m, separator: separator, lastStops: map[string]Stop{}, filled: make([]bool, len(cells))}); s.takeHeader(cells) {
 				s.readRows(int(top.InputOffset()))
-				return
+				s.warnUnused()
+				return true
 			}
 			projected = projected || column(cells, "easting", "northing") >= 0
 		}
 	}
 	if projected {
 		m.refusef(-1, "eastings and northings are not supported; convert them to longitude and latitude in WGS 84")
-	} else {
-		m.faultf(0, "no row names the columns; add one such as name,longitude,latitude (or name,x,y beside a ROS map)")
 	}
+	return projected
 }
 
 // row is a record of the file.
@@ -182,6 +185,9 @@ func (s *sheet) readRow(r row) {
 		return
 	}
 	s.sum = s.sum.Add(at)
+	for i := range min(len(r.cells), len(s.filled)) {
+		s.filled[i] = s.filled[i] || r.cell(i) != ""
+	}
 	if previous, isUnderWay := s.lastStops[r.cell(s.vehicle)]; isUnderWay {
 		s.Legs = append(s.Legs, Leg{previous, stop})
 	}

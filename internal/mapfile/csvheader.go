@@ -1,7 +1,9 @@
 package mapfile
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -44,4 +46,25 @@ func (s *sheet) takeHeader(cells []string) bool {
 		s.name = 0
 	}
 	return true
+}
+
+// warnUnused names the columns that hold something and are not read.
+func (s *sheet) warnUnused() {
+	var names []string
+	for i, heading := range s.header {
+		if !s.filled[i] || slices.Contains([]int{s.x, s.y, s.name, s.radius, s.vehicle}, i) {
+			continue
+		}
+		if heading = printable(heading); heading == "" {
+			names = append(names, fmt.Sprintf("column %d", i+1))
+		} else {
+			names = append(names, strconv.Quote(heading))
+		}
+	}
+	if len(names) > maxFaults {
+		names = append(names[:maxFaults], fmt.Sprintf("and %d more", len(names)-maxFaults))
+	}
+	if len(names) > 0 {
+		s.warnf(-1, "these columns are not used: %s", strings.Join(names, ", "))
+	}
 }

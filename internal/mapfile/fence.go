@@ -3,6 +3,7 @@ package mapfile
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mxplan/mxplan/internal/geom"
 )
@@ -44,5 +45,63 @@ func (m *Map) takeFences(items []item) {
 		}
 		m.add(f)
 		i += size - 1
+	}
+}
+
+// cornerRow reads a row of a latitude and a longitude.
+func cornerRow(line string) (at geom.Point, ok bool) {
+	fields := strings.Fields(line)
+	if len(fields) != 2 {
+		return at, false
+	}
+	y, hasY := parseCoordinate(fields[0], "")
+	x, hasX := parseCoordinate(fields[1], "")
+	return geom.Point{X: x, Y: y}, hasX && hasY
+}
+
+func isRemark(line string) bool {
+	line = strings.TrimSpace(line)
+	return line == "" || line[0] == '#'
+}
+
+// isCornerList judges by the first row.
+func isCornerList(text string) bool {
+	for line := range strings.Lines(text) {
+		if !isRemark(line) {
+			_, ok := cornerRow(line)
+			return ok
+		}
+	}
+	return false
+}
+
+// readCornerList reads ArduPilot's older fence file, which holds a return point and then a closed
+// polygon to stay in, and Mission Planner's .poly file, which holds a polygon alone.
+func (m *Map) readCornerList() {
+	var rows []geom.Point
+	end := 0
+	for line := range strings.Lines(m.file.Text) {
+		offset := end
+		if end += len(line); isRemark(line) {
+			continue
+		}
+		at, ok := cornerRow(line)
+		if !ok {
+			m.faultf(offset, "expected a latitude and a longitude, such as -35.3637 149.1636")
+		}
+		if rows = append(rows, at); len(rows) > maxCorners {
+			m.faultf(offset, "the file has more corners than the limit of %d", maxCorners)
+			return
+		}
+	}
+	switch {
+	case len(m.faults) > 0:
+	case extensionOf(m.Path) == ".poly" && len(rows) >= leastCorners:
+		m.addPolygon(Feature{Name: "polygon", offset: -1}, [][]geom.Point{rows})
+	case len(rows) > 1+leastCorners && rows[1] == rows[len(rows)-1]:
+		m.addPolygon(Feature{Name: "fence polygon", Role: KeepIn, offset: -1}, [][]geom.Point{rows[1:]})
+	default:
+		m.faultf(-1, "an ArduPilot fence has a return point, then %d corners or more, then the first corner again; "+
+			"name the file .poly if it holds corners alone, or add a header such as latitude,longitude to a table of sites", leastCorners)
 	}
 }

@@ -27,27 +27,7 @@ func FuzzText(f *testing.F) {
 			o.freeRule()
 		}
 		m, err := parse(file)
-		if err != nil {
-			if faults, ok := errors.AsType[source.Diagnostics](err); !ok || !faults.Failed() {
-				t.Fatalf("got %v", err)
-			}
-			return
-		}
-		for _, feature := range m.Features {
-			var plane *geo.Plane
-			if m.CheckUnits(true) == nil {
-				plane, _ = geo.NewPlane(feature.Rings[0][0])
-			}
-			if plane == nil && m.CheckUnits(false) != nil {
-				continue
-			}
-			regions, _ := m.Regions(feature, plane, true)
-			for _, region := range regions {
-				if size := region.Shape.Box().Size().Length(); math.IsNaN(size) || size > 1e9 || region.Name == "" || strings.ContainsAny(region.Name, "\n\x1b") {
-					t.Fatalf("%q has the size %g", region.Name, size)
-				}
-			}
-		}
+		checkOutcome(t, m, err)
 	})
 }
 
@@ -66,5 +46,69 @@ func FuzzImage(f *testing.F) {
 				t.Fatal(err)
 			}
 		}
+	})
+}
+
+// checkOutcome wants diagnostics, or shapes that can be laid on a plane.
+func checkOutcome(t *testing.T, m *Map, err error) {
+	t.Helper()
+	if err != nil {
+		if faults, ok := errors.AsType[source.Diagnostics](err); !ok || !faults.Failed() {
+			t.Fatalf("got %v", err)
+		}
+		return
+	}
+	for _, feature := range m.Features {
+		var plane *geo.Plane
+		if m.CheckUnits(true) == nil {
+			plane, _ = geo.NewPlane(feature.Rings[0][0])
+		}
+		if plane == nil && m.CheckUnits(false) != nil {
+			continue
+		}
+		regions, _ := m.Regions(feature, plane, true)
+		for _, region := range regions {
+			if size := region.Shape.Box().Size().Length(); math.IsNaN(size) || size > 1e9 || region.Name == "" || strings.ContainsAny(region.Name, "\n\x1b") {
+				t.Fatalf("%q has the size %g", region.Name, size)
+			}
+		}
+	}
+}
+
+func fuzzFormat(f *testing.F, name string, seeds ...string) {
+	f.Helper()
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		m, err := parseText(name, text)
+		checkOutcome(t, m, err)
+	})
+}
+
+func FuzzKML(f *testing.F)     { fuzzFormat(f, "a.kml", sampleKML) }
+func FuzzGPX(f *testing.F)     { fuzzFormat(f, "a.gpx", sampleGPX) }
+func FuzzOpenAir(f *testing.F) { fuzzFormat(f, "a.openair", sampleOpenAir, sampleArcs) }
+func FuzzED269(f *testing.F)   { fuzzFormat(f, "a.json", sampleED269) }
+
+func FuzzFence(f *testing.F) {
+	fuzzFormat(f, "a.fen", "1 1\n0 0\n0 1\n1 0\n0 0\n", "QGC WPL 110\n0 0 0 5004 9 0 0 0 1 1 0 1\n"+strings.Repeat("1 0 0 5001 3 0 0 0 1 2 0 1\n", 3))
+}
+
+func FuzzArchive(f *testing.F) {
+	f.Add(zipOf(f, map[string]string{"doc.kml": sampleKML}))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		m, err := readArchive("a.kmz", data)
+		checkOutcome(t, m, err)
+	})
+}
+
+func FuzzShapefile(f *testing.F) {
+	f.Add(sampleShapes(f), []byte(sampleTable))
+	f.Fuzz(func(t *testing.T, shapes, attributes []byte) {
+		m, err := readShapefile("a.shp", shapes, func(extension string) ([]byte, error) {
+			return map[string][]byte{".dbf": attributes}[extension], nil
+		})
+		checkOutcome(t, m, err)
 	})
 }

@@ -46,7 +46,13 @@ func (r jsonReader) readPart(v value, number int, t traits) {
 }
 
 func (r jsonReader) readObject(o object, number int, t traits) {
-	if !r.checkSystem(o.get("crs")) {
+	if isRouteGraph(o) {
+		r.Units = MapMetres
+	} else if !r.checkSystem(o.get("crs")) {
+		return
+	}
+	if isED269(o) {
+		r.readED269(o, number, t)
 		return
 	}
 	written := o.get("type").text()
@@ -63,7 +69,11 @@ func (r jsonReader) readObject(o object, number int, t traits) {
 	case "point", "multipoint", "linestring", "multilinestring", "polygon", "multipolygon":
 		r.readGeometry(o, kind, t)
 	case "":
-		r.faultf(o.offset, `this is not GeoJSON: the object has no "type"`)
+		if zones := zoneList(o); zones.isList() {
+			r.readObjects(zones, t)
+		} else {
+			r.faultf(o.offset, `this is not GeoJSON: the object has no "type"`)
+		}
 	case "topology":
 		r.refusef(o.offset, "TopoJSON is not supported; convert the file to GeoJSON")
 	default:
@@ -110,11 +120,7 @@ func (r jsonReader) readFeature(o object, number int, t traits) {
 	}
 	first := len(r.Features)
 	r.readPart(o.get("geometry"), 1, t)
-	if parts := r.Features[first:]; len(parts) > 1 {
-		for i := range parts {
-			parts[i].Name = fmt.Sprintf("%s, part %d", t.name, i+1)
-		}
-	}
+	r.finishFeature(first, t.name, properties)
 }
 
 func (r jsonReader) readGeometry(o object, kind string, t traits) {
@@ -144,9 +150,7 @@ func (r jsonReader) readGeometry(o object, kind string, t traits) {
 			}
 		case "linestring":
 			if chain, ok := r.positions(part); ok {
-				f.Kind, f.Rings = Line, [][]geom.Point{chain}
-				r.addLegs(f.Name, chain)
-				r.add(f)
+				r.addLine(f, chain)
 			}
 		default:
 			r.readPolygon(f, part, t)
@@ -202,6 +206,19 @@ func (r jsonReader) radius(o object, t traits) float64 {
 		}
 	}
 	return 0
+}
+
+// isRouteGraph knows Nav2's graphs by their edges. They name EPSG:3857, but hold the metres of a map.
+func isRouteGraph(o object) bool {
+	if !strings.HasSuffix(o.get("crs").get("properties").get("name").text(), ":3857") {
+		return false
+	}
+	for _, feature := range o.get("features").parts() {
+		if properties := feature.get("properties"); properties.get("startid").isGiven() && properties.get("endid").isGiven() {
+			return true
+		}
+	}
+	return false
 }
 
 // checkSystem reads the "crs" member of GeoJSON before RFC 7946.

@@ -56,7 +56,7 @@ func (l *Loader) Load(query pddl.MapQuery) (content pddl.MapContent, err error) 
 		return content, err
 	}
 	plane := l.plane
-	if file.Units == Metres {
+	if file.Units == Metres || file.Units == MapMetres {
 		plane = nil
 	}
 	if plane == nil && (file.Units == Degrees || file.Units == Presumed) {

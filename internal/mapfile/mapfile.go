@@ -1,12 +1,12 @@
-// Package mapfile reads the files in which people keep maps and missions: GeoJSON, QGroundControl
-// plans and waypoint lists, CSV and ROS occupancy maps. It also lays their shapes on a plane.
+// Package mapfile reads the files in which people keep maps, zones and missions. It also lays their
+// shapes on a plane.
 package mapfile
 
 import (
 	"cmp"
 	"fmt"
 	"math"
-	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -34,6 +34,8 @@ const (
 	// in degrees by its standard, but robots keep metres in it.
 	Unstated
 	Presumed
+	// MapMetres is for a route graph, whose metres are those of a ROS map in another file.
+	MapMetres
 )
 
 // Kind is the form of a feature.
@@ -67,6 +69,10 @@ type Feature struct {
 	Rings [][]geom.Point
 	// Radius is in metres.
 	Radius float64
+	// Unrestricted marks a drone zone whose type says that it forbids nothing.
+	Unrestricted bool
+	// LooseHoles marks a polygon from KML, whose viewers draw a hole wherever it lies.
+	LooseHoles bool
 	// offset is where the feature starts in the file's text, or -1.
 	offset int
 }
@@ -102,58 +108,10 @@ type Map struct {
 
 	file   *source.File
 	faults source.Diagnostics
+	// packedWith holds the names of the maps in the same archive.
+	packedWith []string
 	// unlisted counts the warnings that there was no room for.
 	unlisted int
-}
-
-// Read loads a file, whose format it tells from the text and the extension. Faults in the file come
-// as [source.Diagnostics].
-func Read(path string) (*Map, error) {
-	if advice, known := otherFormats[strings.ToLower(filepath.Ext(path))]; known {
-		return nil, source.Diagnostics{{Severity: source.Unsupported, File: path, Message: advice}}
-	}
-	file, err := source.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	return parse(file)
-}
-
-const (
-	convertToGeoJSON = "this format is not supported; convert the file to GeoJSON in WGS 84"
-	saveAsCSV        = "this format is not supported; save the sheet as CSV"
-	nameTheYAML      = "a picture has no scale; name the ROS map's YAML file instead"
-)
-
-var otherFormats = map[string]string{
-	".kml": convertToGeoJSON, ".kmz": convertToGeoJSON, ".gpx": convertToGeoJSON, ".shp": convertToGeoJSON,
-	".gpkg": convertToGeoJSON, ".xlsx": saveAsCSV, ".xls": saveAsCSV, ".ods": saveAsCSV,
-	".pgm": nameTheYAML, ".png": nameTheYAML,
-}
-
-func parse(file *source.File) (*Map, error) {
-	m := &Map{Path: file.Name, file: file}
-	text := strings.TrimSpace(file.Text)
-	switch extension := strings.ToLower(filepath.Ext(file.Name)); {
-	case text == "":
-		m.faultf(-1, "the file is empty")
-	case extension == ".yaml" || extension == ".yml":
-		m.readOccupancy()
-	case strings.HasPrefix(text, waypointsHeader):
-		m.readWaypoints()
-	case extension == ".json" || extension == ".geojson" || extension == ".plan",
-		extension != ".csv" && (text[0] == '{' || text[0] == '['):
-		m.readJSON()
-	default:
-		m.readCSV()
-	}
-	if len(m.faults) > 0 {
-		return nil, m.faults
-	}
-	if m.unlisted > 0 {
-		m.Warnings = append(m.Warnings, m.at(-1, source.Warning, "%d more parts of the file are left out", m.unlisted))
-	}
-	return m, nil
 }
 
 // at makes a diagnostic about an offset in the text, or about the whole file if that is negative.
@@ -204,6 +162,35 @@ func (m *Map) add(f Feature) {
 	m.Features = append(m.Features, f)
 }
 
+// addLine adds a chain with its legs, unless it is empty.
+func (m *Map) addLine(f Feature, chain []geom.Point) {
+	if len(chain) > 0 {
+		f.Kind, f.Rings = Line, [][]geom.Point{chain}
+		m.addLegs(f.Name, chain)
+		m.add(f)
+	}
+}
+
+// addPolygon adds an outline and its holes, but none that is empty.
+func (m *Map) addPolygon(f Feature, rings [][]geom.Point) {
+	if len(rings[0]) > 0 {
+		for i := range rings {
+			rings[i] = welded(rings[i])
+		}
+		f.Kind, f.Rings = Polygon, slices.DeleteFunc(rings, func(ring []geom.Point) bool { return len(ring) == 0 })
+		m.add(f)
+	}
+}
+
+// nameParts numbers the features from an index on, if there are several.
+func (m *Map) nameParts(first int, name string) {
+	if parts := m.Features[first:]; len(parts) > 1 {
+		for i := range parts {
+			parts[i].Name = fmt.Sprintf("%s, part %d", name, i+1)
+		}
+	}
+}
+
 func spot(name string, at geom.Point, radius float64, offset int) Feature {
 	return Feature{Name: name, Rings: [][]geom.Point{{at}}, Radius: radius, offset: offset}
 }
@@ -241,6 +228,8 @@ func (m *Map) CheckUnits(inDegrees bool) error {
 	switch {
 	case inDegrees && m.Units == Metres:
 		return source.Diagnostics{m.at(-1, source.Error, "the file is in metres, but the other maps are in degrees")}
+	case inDegrees && m.Units == MapMetres:
+		return source.Diagnostics{m.at(-1, source.Error, "a route graph is in the metres of its ROS map; name that map's YAML file with --avoid")}
 	case !inDegrees && m.Units == Degrees:
 		return source.Diagnostics{m.at(-1, source.Error, "the file is in degrees, but a ROS map is in metres with no place on the Earth")}
 	}

@@ -13,7 +13,11 @@ import (
 	"github.com/mxplan/mxplan/internal/source"
 )
 
-const maxYAML = 1 << 20
+const (
+	maxYAML = 1 << 20
+	// unknownGrey is the shade, out of 255, that the map savers of ROS give to unknown cells.
+	unknownGrey = 205
+)
 
 // occupancy is the YAML file of a ROS map.
 type occupancy struct {
@@ -40,7 +44,15 @@ func (m *Map) readOccupancy() {
 		path = filepath.Join(filepath.Dir(m.Path), path)
 	}
 	m.Companions = []string{path}
-	cells, err := readGrid(path, isFree)
+	freesUnknown := false
+	cells, err := readGrid(path, func(shade float64) bool {
+		free := isFree(shade)
+		freesUnknown = freesUnknown || free && math.Round(255*shade) == unknownGrey
+		return free
+	})
+	if freesUnknown {
+		o.warn(o.keys["free_thresh"], "grey %d, which map savers write for unknown cells, counts as free here; a free_thresh of 0.196 avoids those cells", unknownGrey)
+	}
 	if err != nil {
 		o.fault(image, "cannot read the image: %v", err)
 		return
@@ -100,6 +112,10 @@ func (o *occupancy) fault(n *yaml.Node, format string, args ...any) {
 	}
 }
 
+func (o *occupancy) warn(n *yaml.Node, format string, args ...any) {
+	o.Warnings = append(o.Warnings, o.file.At(n.Line, n.Column, source.Warning, fmt.Sprintf(format, args...)))
+}
+
 // need returns a key's value, or nil after reporting that it is missing.
 func (o *occupancy) need(key string) *yaml.Node {
 	if o.keys[key] == nil {
@@ -127,6 +143,9 @@ func (o *occupancy) placement(resolution float64) func(geom.Point) geom.Point {
 	} else if origin != nil {
 		for i, n := range origin.Content {
 			pose[i] = o.number(n, "a number", -maxMetres, maxMetres)
+		}
+		if pose[2] != 0 {
+			o.warn(origin, "the map is turned by its yaw of %g, which Nav2's costmap ignores; set it to 0 for positions that Nav2 agrees with", pose[2])
 		}
 	}
 	sin, cos := math.Sincos(pose[2])

@@ -46,6 +46,24 @@ const (
 		{"command": 177, "doJumpId": 5, "frame": 2, "params": [1, 3, 0, 0, 0, 0, 0]},
 		{"command": 20, "doJumpId": 6, "frame": 2, "params": [0, 0, 0, 0, 0, 0, 0]}]}}`
 
+	sampleKML = `<?xml version="1.0" encoding="ISO-8859-1"?><kml><Folder><Placemark><name>A &amp; B</name>
+		<ExtendedData><Data name="radius"><value>20</value></Data></ExtendedData><MultiGeometry><Polygon>
+		<innerBoundaryIs><LinearRing><coordinates>1,1 2,1 1,2</coordinates></LinearRing></innerBoundaryIs>
+		<outerBoundaryIs><LinearRing><coordinates>0,0,5 9, 0, 5 0,9,5 1e-12,0,5</coordinates></LinearRing></outerBoundaryIs>
+		</Polygon><Point><coordinates> 5,6 </coordinates></Point></MultiGeometry></Placemark></Folder>
+		<Placemark><name><![CDATA[Way]]></name><gx:Track><gx:coord>1 2 0</gx:coord><gx:coord>3 4 0</gx:coord></gx:Track></Placemark></kml>`
+
+	sampleGPX = `<gpx><wpt lat="47.5" lon="-2.93"><name>Quay</name></wpt>
+		<rte><rtept lat="2" lon="1"/><rtept lat="4" lon="3"><name>b</name></rtept></rte>
+		<trk><name>Log</name><trkseg><trkpt lat="6" lon="5"/><trkpt lat="8" lon="7"/></trkseg></trk></gpx>`
+
+	sampleOpenAir = "* zones\nAC R\nAN Box\nAL FL65\nDP 47:00:00 N 008:30:00 W * note\nDP 47:00N 8:00W\nDP 47:30.6 N 008:00 W\n" +
+		"AC Q\nAN Mast\nV X=47:30:00 S 008:00:00 E\nDC 2\n"
+
+	sampleED269 = `{"UASZoneList": [{"name": "Quay", "type": "COMMON", "restriction": "PROHIBITED", "geometry": [
+		{"horizontalProjection": {"type": "Circle", "center": [-2.93, 47.5], "radius": 100}},
+		{"horizontalProjection": {"type": "Polygon", "coordinates": [[[0, 0], [1, 0], [0, 1]]]}}]}]}`
+
 	sampleWaypoints = "QGC WPL 110\r\n0\t1\t0\t16\t0\t0\t0\t0\t47.1\t8.1\t0\t1\r\n# out\r\n1 0 3 16 0 0 0 nan 47,2 8,2 20 1\r\n2\t0\t3\t21\t0\t0\t0\t0\t47.3\t8.3\t0\t1\r\n"
 )
 
@@ -78,6 +96,11 @@ var readable = []struct{ name, text, want string }{
 	{"notes.csv", "name,lon,lat,note\nQuay,-2.93,47.5,\"deep,\nand wide\"\n", quay},
 	{"a.plan", samplePlan, "in fence polygon 1 {8 47} {8 48} {9 48}; out fence circle 1 {8 47} r90; in fence circle 2 {8.1 47.1} r500; waypoint item 2 {8.2 47.2}; waypoint item 4 {8.3 47.3}"},
 	{"a.txt", sampleWaypoints, "waypoint item 1 {8.2 47.2}"},
+	{"a.kml", sampleKML, "A & B, part 1 {0 0} {9 0} {0 9} {1 1} {2 1} {1 2}; A & B, part 2 {5 6} r20; Way {1 2} {3 4}"},
+	{"a.gpx", sampleGPX, quay + "; waypoint point 1 of route 1 {1 2}; waypoint b {3 4}; Log {5 6} {7 8}"},
+	{"air.txt", sampleOpenAir, "Box {-8.5 47} {-8 47} {-8 47.51}; Mast {8 -47.5} r3704"},
+	{"ed269.json", sampleED269, "Quay, part 1 {-2.93 47.5} r100; Quay, part 2 {0 0} {1 0} {0 1}"},
+	{"fence.txt", "#saved\n1 1\n0\t0\n0 9\n9 0\n0 0\n", "in fence polygon {0 0} {9 0} {0 9}"},
 }
 
 func TestRead(t *testing.T) {
@@ -122,11 +145,13 @@ func TestItemsWithNoKnownCourseAreListed(t *testing.T) {
 func TestWhatIsLeftOutIsNamed(t *testing.T) {
 	const point = `{"type": "Point", "coordinates": [1, 2]}`
 	for text, want := range map[string]string{
-		"a,1,2\nname,x,y\nb,3,4\n":             "1:1: warning: this row is left out, since it stands above the header",
-		"name,x,y\n\n#3 buoy,1,\n":             "3:1: warning: this row is left out, as a comment",
-		"name,x,y\n,m,m\n":                     "2:1: warning: this row is left out, as a row of units",
-		"name,x,y\na,1,2\nname,x,y\n":          "3:1: warning: this row is left out, as a repeat of the header",
-		"name,x,y\na,1,2\nb,3,4\nTotal:,4,6\n": "4:1: warning: this row is left out, as the sums of the columns",
+		"name,x,y,gimbal,empty\na,1,2,9,\n":                ` warning: these columns are not used: "gimbal"`,
+		"<kml><Placemark><name>a</name></Placemark></kml>": `1:6: warning: "a" has no point, line or polygon`,
+		"a,1,2\nname,x,y\nb,3,4\n":                         "1:1: warning: this row is left out, since it stands above the header",
+		"name,x,y\n\n#3 buoy,1,\n":                         "3:1: warning: this row is left out, as a comment",
+		"name,x,y\n,m,m\n":                                 "2:1: warning: this row is left out, as a row of units",
+		"name,x,y\na,1,2\nname,x,y\n":                      "3:1: warning: this row is left out, as a repeat of the header",
+		"name,x,y\na,1,2\nb,3,4\nTotal:,4,6\n":             "4:1: warning: this row is left out, as the sums of the columns",
 
 		`{"type": "Feature", "id": "Quay", "geom": ` + point + `}`: `1:1: warning: "Quay" has no "geometry"`,
 		`[null, ` + point + `]`:                                                      "1:2: warning: this null is left out",
@@ -183,6 +208,21 @@ var faulty = []struct{ name, text, want string }{
 	{"a.yaml", "image: a.pgm\nresolution: 0\norigin: [0, 0, 0]\nfree_thresh: 0.2\n", "a.yaml:2:13: error: expected a resolution above 0"},
 	{"a.yaml", "image: a.pgm\nresolution: 1\norigin: [0,5, 0,5, 0]\n", "expected an origin of three numbers"},
 	{"a.yaml", "image: [\n", "this is not valid YAML"},
+	{"a.dxf", "0\nSECTION\n", "unsupported: the format of this file is unknown"},
+	{"a.xml", "<osm/>", `this is XML with the root "osm"`},
+	{"a.kml", "<kml>\n<Placemark></kml>", "a.kml:2:18: error: this is not valid XML"},
+	{"a.kml", "<kml><NetworkLink><Link><href>b.kml</href></Link></NetworkLink></kml>", `1:6: unsupported: the link to "b.kml"`},
+	{"a.kml", "<Placemark><Point><coordinates>8,5,47,4</coordinates></Point></Placemark>", `1:19: error: expected a position`},
+	{"a.kml", strings.Repeat("<a>", maxNesting+1), "above the limit"},
+	{"a.gpx", `<gpx><wpt lat="1"/></gpx>`, "1:6: error: expected a point with numbers"},
+	{"a.txt", "AC R\nDC 2\n", "2:1: error: an arc or a circle needs a centre"},
+	{"a.txt", "AC R\nDP 47:61:00 N 008:00:00 E\n", "2:1: error: expected a position"},
+	{"a.txt", "1 1\n0 0\n0 9\n9 0\n", "then the first corner again"},
+	{"a.json", `[{"geometry": [{"horizontalProjection": {"type": "Circle", "center": [1, 2]}}]}]`, `a circle needs a "center" and a "radius"`},
+	{
+		"graph.geojson", `{"type": "FeatureCollection", "crs": {"properties": {"name": "urn:ogc:def:crs:EPSG::3857"}},
+			"features": [{"type": "Feature", "properties": {"startid": 0, "endid": 1}}]}`, "a route graph is in the metres of its ROS map",
+	},
 }
 
 func TestFaults(t *testing.T) {

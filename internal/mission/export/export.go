@@ -32,11 +32,17 @@ type File struct {
 type format struct {
 	whole  func(Job) ([]byte, error)
 	flight func(Job, model.Route) (File, error)
+	// takesMetres is set if the format has room for the coordinates of a ROS map.
+	takesMetres bool
 }
 
 var formats = map[string]format{
-	".geojson":   {whole: geoJSON},
-	".csv":       {whole: table},
+	".geojson":   {whole: geoJSON, takesMetres: true},
+	".csv":       {whole: table, takesMetres: true},
+	".kml":       {whole: kml},
+	".kmz":       {whole: kmz},
+	".gpx":       {whole: gpx},
+	".fence":     {flight: fenceRows},
 	".plan":      {flight: qgcPlan},
 	".waypoints": {flight: waypoints},
 }
@@ -55,7 +61,7 @@ func Knows(path string) bool {
 // NeedsDegrees reports whether a path's format has no room for coordinates in metres.
 func NeedsDegrees(path string) bool {
 	f, _ := formatOf(path)
-	return f.flight != nil
+	return !f.takesMetres
 }
 
 // Files returns the file for a path that the package Knows. Where the format holds one flight and

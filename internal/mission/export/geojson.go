@@ -49,7 +49,7 @@ func geoJSON(job Job) ([]byte, error) {
 				visits++
 				p.Order = visits
 			}
-			if w.Kind == model.Visit || w.Kind == model.Recharge {
+			if isStop(w) {
 				add(p, w, geometry{"Point", [2]float64{w.At.X, w.At.Y}})
 			}
 		}

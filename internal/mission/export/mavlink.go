@@ -1,10 +1,10 @@
 package export
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/mission/model"
@@ -17,6 +17,10 @@ const (
 	cmdLand        = 21
 	cmdTakeOff     = 22
 	cmdChangeSpeed = 178
+	cmdVertexIn    = 5001
+	cmdVertexOut   = 5002
+	cmdCircleIn    = 5003
+	cmdCircleOut   = 5004
 
 	frameAboveSea  = 0
 	frameNoPlace   = 2
@@ -60,15 +64,42 @@ func items(job Job, flight model.Route) (list []item) {
 
 // waypoints writes the plain-text mission format, whose row 0 is home.
 func waypoints(job Job, flight model.Route) (File, error) {
-	var text strings.Builder
-	text.WriteString("QGC WPL 110\n")
 	home := item{command: cmdWaypoint, frame: frameAboveSea, at: flight[0].At}
-	for i, it := range append([]item{home}, items(job, flight)...) {
+	return File{Data: rows(append([]item{home}, items(job, flight)...))}, nil
+}
+
+// fenceRows writes a flight's geofence as the items of MAVLink's fence protocol, which has no home.
+func fenceRows(job Job, flight model.Route) (File, error) {
+	shapes, notes := geofences(job, flight)
+	var list []item
+	for _, shape := range shapes {
+		in, out, size := cmdVertexIn, cmdVertexOut, float64(len(shape.Corners))
+		if len(shape.Corners) == 1 {
+			in, out, size = cmdCircleIn, cmdCircleOut, shape.Radius
+		}
+		it := item{command: out, frame: frameAboveSea, params: [3]float64{size}}
+		if shape.Inclusion {
+			it.command = in
+		}
+		for _, it.at = range shape.Corners {
+			list = append(list, it)
+		}
+	}
+	if len(list) == 0 {
+		notes = append(notes, "its geofence is empty")
+	}
+	return File{Data: rows(list), Notes: notes}, nil
+}
+
+func rows(list []item) []byte {
+	var text bytes.Buffer
+	text.WriteString("QGC WPL 110\n")
+	for i, it := range list {
 		current := 1 - min(i, 1)
 		fmt.Fprintf(&text, "%d\t%d\t%d\t%d\t%s\t%s\t%s\t0\t%.7f\t%.7f\t%s\t1\n", i, current, it.frame, it.command,
 			plan.Number(it.params[0]), plan.Number(it.params[1]), plan.Number(it.params[2]), it.at.Y, it.at.X, plan.Number(it.altitude))
 	}
-	return File{Data: []byte(text.String())}, nil
+	return text.Bytes()
 }
 
 // members is a JSON object. Its keys are written in alphabetical order, much as QGroundControl's are.
@@ -107,11 +138,11 @@ func qgcPlan(job Job, flight model.Route) (file File, err error) {
 }
 
 func geofence(job Job, flight model.Route) (fence members, notes []string) {
-	shapes, omitted := job.Mission.Geofences(flight)
-	circles, polygons, corners := []members{}, []members{}, 0
+	shapes, notes := geofences(job, flight)
+	circles, polygons := []members{}, []members{}
 	for _, shape := range shapes {
 		written := members{"version": 1, "inclusion": shape.Inclusion}
-		if corners += len(shape.Corners); len(shape.Corners) == 1 {
+		if len(shape.Corners) == 1 {
 			written["circle"] = members{"center": latitudeFirst(shape.Corners[0]), "radius": shape.Radius}
 			circles = append(circles, written)
 			continue
@@ -123,11 +154,21 @@ func geofence(job Job, flight model.Route) (fence members, notes []string) {
 		written["polygon"] = ring
 		polygons = append(polygons, written)
 	}
+	return members{"version": 2, "circles": circles, "polygons": polygons}, notes
+}
+
+// geofences returns the shapes for a flight, with what the user should know about them.
+func geofences(job Job, flight model.Route) (shapes []model.Geofence, notes []string) {
+	shapes, omitted := job.Mission.Geofences(flight)
+	corners := 0
+	for _, shape := range shapes {
+		corners += len(shape.Corners)
+	}
 	for _, what := range omitted {
 		notes = append(notes, "its geofence leaves out "+what)
 	}
 	if corners > manyCorners {
 		notes = append(notes, fmt.Sprintf("its geofence has %d corners, which may be more than the autopilot can store", corners))
 	}
-	return members{"version": 2, "circles": circles, "polygons": polygons}, notes
+	return shapes, notes
 }

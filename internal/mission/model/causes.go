@@ -52,6 +52,16 @@ type surveyor struct {
 	router *route.Router
 }
 
+func (m *Mission) newSurveyor(ctx context.Context) *surveyor {
+	var fences [][]*geom.Shape
+	for _, fence := range m.fences {
+		fences = append(fences, shapesOf(fence))
+	}
+	s := &surveyor{Mission: m, space: route.NewMap(shapesOf(m.zones), fences, m.Clearance)}
+	s.router = s.space.NewRouter(ctx, nil)
+	return s
+}
+
 func (m *Mission) breachesAt(p geom.Point, clearance float64) []breach {
 	return m.breaches(clearance, []geom.Point{p, p})
 }
@@ -84,13 +94,7 @@ func (m *Mission) dropBarredPads() {
 // Causes looks for starts and sites where no vehicle may be, and for sites that are walled in or
 // beyond the range. It finds nothing more once ctx has ended.
 func (m *Mission) Causes(ctx context.Context) Causes {
-	var fences [][]*geom.Shape
-	for _, fence := range m.fences {
-		fences = append(fences, shapesOf(fence))
-	}
-	s := surveyor{Mission: m, space: route.NewMap(shapesOf(m.zones), fences, m.Clearance)}
-	s.router = s.space.NewRouter(ctx, nil)
-
+	s := m.newSurveyor(ctx)
 	var homes, sites, pads []target
 	for _, home := range m.homes {
 		if why := m.barred(home.shape.Centre); why != "" {

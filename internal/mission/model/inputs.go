@@ -69,7 +69,7 @@ func (m *Mission) read(checked []Source) (*inputs, error) {
 	if len(faults) == 0 { // otherwise the units are not known
 		for _, file := range in.all {
 			fail(file.CheckUnits(in.inDegrees))
-			if grid >= 0 && file.Units == mapfile.Presumed && !overlaps(file, in.all[grid]) {
+			if grid >= 0 && (file.Units == mapfile.Presumed || file.Units == mapfile.MapMetres) && !overlaps(file, in.all[grid]) {
 				fail(fmt.Errorf("%s lies wholly off %s; beside a ROS map, its coordinates must be that map's metres", file.Path, in.all[grid].Path))
 			}
 		}

@@ -36,6 +36,9 @@ func (m *Mission) lay(files *inputs, groups []group) error {
 			return err
 		}
 	}
+	for _, file := range files.avoid {
+		m.noteOpenZones(file, stopsOf(groups, -1))
+	}
 	boxes := make([]geom.Box, len(m.zones))
 	for i, zone := range m.zones {
 		boxes[i] = zone.Shape.Box()
@@ -120,12 +123,15 @@ func (m *Mission) addLimits(file *mapfile.Map, avoid, within bool) error {
 	var faults []error
 	hasLimit, hasArea, isNear := false, false, false
 	for _, f := range file.Features {
-		isZone := f.Role == mapfile.KeepOut || f.Role == mapfile.Plain && avoid
+		isZone := f.Role == mapfile.KeepOut || f.Role == mapfile.Plain && avoid && !f.Unrestricted
 		isWithin := within && isArea(f)
 		if !isZone && !isWithin && f.Role != mapfile.KeepIn {
 			continue
 		}
 		regions, err := m.regions(file, f, isZone)
+		if err != nil && isZone && !isWithin && f.LooseHoles && len(f.Rings) > 1 {
+			regions, err = m.filledRegions(file, f)
+		}
 		if m.corners > maxCorners {
 			return err
 		}
@@ -178,6 +184,20 @@ func (m *Mission) regions(file *mapfile.Map, f mapfile.Feature, keepOut bool) ([
 		return nil, fmt.Errorf("%s brings the corners near the mission above the limit of %d", file.Path, maxCorners)
 	}
 	return regions, err
+}
+
+// filledRegions takes each ring of a zone for an outline, which holds whatever the zone was meant to be.
+func (m *Mission) filledRegions(file *mapfile.Map, f mapfile.Feature) (regions []mapfile.Region, err error) {
+	for _, ring := range f.Rings {
+		f.Rings = [][]geom.Point{ring}
+		more, err := m.regions(file, f, true)
+		if err != nil {
+			return nil, err
+		}
+		regions = append(regions, more...)
+	}
+	m.notef("the holes of %q in %s do not fit its outline, so they are avoided too", f.Name, file.Path)
+	return regions, nil
 }
 
 // noteDistant warns of a file that has no bearing on the mission.

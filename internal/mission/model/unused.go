@@ -90,3 +90,24 @@ func (m *Mission) noteLeftOut(file *mapfile.Map, names []string, reason string) 
 	}
 	m.notef("left out of %s, since %s: %s", file.Path, reason, list)
 }
+
+// noteOpenZones tells of the shapes under --avoid that look like zones, but whose insides are free.
+func (m *Mission) noteOpenZones(file *mapfile.Map, stops []mapfile.Stop) {
+	var unrestricted []string
+	for _, f := range file.Features {
+		if f.Unrestricted {
+			unrestricted = append(unrestricted, f.Name)
+			continue
+		}
+		if f.Kind != mapfile.Line {
+			continue
+		}
+		box := f.Box()
+		if i := slices.IndexFunc(stops, func(s mapfile.Stop) bool { return box.Contains(s.At) && f.Encircles(s.At) }); i >= 0 {
+			m.notef("%s is inside the closed line %q of %s; only the line is avoided, so make it a polygon if it is a zone", stops[i].Name, f.Name, file.Path)
+		}
+	}
+	if len(unrestricted) > 0 {
+		m.noteLeftOut(file, unrestricted, "a zone of the type NO_RESTRICTION forbids nothing")
+	}
+}
