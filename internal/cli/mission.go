@@ -51,7 +51,7 @@ Flags that take a file or a position may be repeated.`,
 	flags.Var(layersFlag{layers: &r.Avoid}, "avoid", "keep out of the shapes in `FILE`")
 	flags.Var(layersFlag{layers: &r.Within}, "within", "stay inside the shapes in `FILE`")
 	flags.Var(measureFlag{&r.Clearance, lengths, 0, 1e4}, "clearance", "keep this far from zones and from the edges of fences")
-	flags.Var(measureFlag{&r.Radius, lengths, 0, 1e5}, "radius", "count a point as visited from this near")
+	flags.Var(measureFlag{&r.Radius, lengths, 0, 1e5}, "radius", "count a point or an area as visited from this near")
 	flags.BoolVar(&r.Return, "return", false, "end each route at its start")
 	flags.Var(measureFlag{&r.Range, lengths, 0.01, 1e8}, "range", "go at most this far on one charge")
 	flags.Var(layersFlag{layers: &r.Recharge, takesPoints: true}, "recharge", "recharge at the points and areas in `FILE`, or at one LON,LAT")

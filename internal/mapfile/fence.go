@@ -2,8 +2,10 @@ package mapfile
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mxplan/mxplan/internal/geom"
 )
@@ -48,9 +50,15 @@ func (m *Map) takeFences(items []item) {
 	}
 }
 
+// hashWord is a latitude that was commented out, or a spreadsheet's error in its place.
+var hashWord = regexp.MustCompile(`#\s*\S+`)
+
 // cornerRow reads a row of a latitude and a longitude.
 func cornerRow(line string) (at geom.Point, ok bool) {
 	fields := strings.Fields(line)
+	if len(fields) != 2 { // so the commas are not decimal ones
+		fields = strings.FieldsFunc(line, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
+	}
 	if len(fields) != 2 {
 		return at, false
 	}
@@ -83,6 +91,9 @@ func (m *Map) readCornerList() {
 	for line := range strings.Lines(m.file.Text) {
 		offset := end
 		if end += len(line); isRemark(line) {
+			if _, wasCorner := cornerRow(hashWord.ReplaceAllString(line, "0")); wasCorner {
+				m.warnf(offset, "this row is left out, as a comment")
+			}
 			continue
 		}
 		at, ok := cornerRow(line)

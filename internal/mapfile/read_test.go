@@ -100,7 +100,7 @@ var readable = []struct{ name, text, want string }{
 	{"a.gpx", sampleGPX, quay + "; waypoint point 1 of route 1 {1 2}; waypoint b {3 4}; Log {5 6} {7 8}"},
 	{"air.txt", sampleOpenAir, "Box {-8.5 47} {-8 47} {-8 47.51}; Mast {8 -47.5} r3704"},
 	{"ed269.json", sampleED269, "Quay, part 1 {-2.93 47.5} r100; Quay, part 2 {0 0} {1 0} {0 1}"},
-	{"fence.txt", "#saved\n1 1\n0\t0\n0 9\n9 0\n0 0\n", "in fence polygon {0 0} {9 0} {0 9}"},
+	{"fence.txt", "#saved\n1 1\n0\t0\n0,9\n9 0\n0 0\n", "in fence polygon {0 0} {9 0} {0 9}"},
 }
 
 func TestRead(t *testing.T) {
@@ -147,6 +147,7 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"name,x,y,gimbal,empty\na,1,2,9,\n":                ` warning: these columns are not used: "gimbal"`,
 		"<kml><Placemark><name>a</name></Placemark></kml>": `1:6: warning: "a" has no point, line or polygon`,
+		"1 1\n0 0\n0 9\n#N/A 9\n9 0\n0 0\n":                "4:1: warning: this row is left out, as a comment",
 		"a,1,2\nname,x,y\nb,3,4\n":                         "1:1: warning: this row is left out, since it stands above the header",
 		"name,x,y\n\n#3 buoy,1,\n":                         "3:1: warning: this row is left out, as a comment",
 		"name,x,y\n,m,m\n":                                 "2:1: warning: this row is left out, as a row of units",

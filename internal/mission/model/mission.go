@@ -151,7 +151,7 @@ func (m *Mission) addPlaces(files *inputs) (err error) {
 	return nil
 }
 
-// places gives the radius to the points that have none of their own.
+// places gives the radius to the areas, and to the points that have none of their own.
 func (m *Mission) places(files []*mapfile.Map, radius float64) (places []place, err error) {
 	for _, file := range files {
 		var distant []string
@@ -173,7 +173,7 @@ func (m *Mission) places(files []*mapfile.Map, radius float64) (places []place, 
 				distant = append(distant, f.Name)
 			}
 			for _, region := range regions {
-				places = append(places, place{name: region.Name, shape: region.Shape})
+				places = append(places, place{name: region.Name, shape: m.widened(region, radius)})
 			}
 			if len(places) > maxPlaces {
 				return nil, fmt.Errorf("%s brings the places above the limit of %d", file.Path, maxPlaces)
@@ -184,6 +184,19 @@ func (m *Mission) places(files []*mapfile.Map, radius float64) (places []place, 
 		}
 	}
 	return places, nil
+}
+
+// widened returns the shape of a place, grown by a radius if it is a polygon.
+func (m *Mission) widened(region mapfile.Region, radius float64) *geom.Shape {
+	least, _ := m.plane.Scales(geom.Point{}, geo.Reach)
+	if radius = least*radius - m.margin(); radius <= 0 || region.Shape.IsDisc() {
+		return region.Shape
+	}
+	if shape := grown(region.Shape, radius, m.margin()); shape != nil {
+		return shape
+	}
+	m.notef("the outline of %q in %s is too intricate for --radius, so the route enters that area", region.Name, region.File)
+	return region.Shape
 }
 
 func (m *Mission) notef(format string, args ...any) {
