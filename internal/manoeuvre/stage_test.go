@@ -20,7 +20,7 @@ func staged(t *testing.T, c *catalog.Catalog) (*Planner, Rough) {
 	if !p.IsStaged() {
 		t.Fatal("the task is not taken in stages")
 	}
-	rough, found := p.SearchStages(c.Goals, stageManner, 30*work.Millisecond)
+	rough, found := p.SearchStages(c.Goals, stageManner, 12*work.Millisecond)
 	if !found {
 		t.Fatal("the search found nothing")
 	}
@@ -120,7 +120,7 @@ func TestAReworkKeepsTheLandmarks(t *testing.T) {
 	p, rough := staged(t, porter(t, true, ""))
 	old := &round{Planner: p}
 	old.split(rough.Draft)
-	r := old.reopened(1, 3, stageManner, 30*work.Millisecond)
+	r := old.reopened(1, 3, stageManner, 12*work.Millisecond)
 	if !r.run(1, 3) {
 		t.Fatal("the stages have no other way")
 	}
