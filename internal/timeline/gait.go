@@ -22,14 +22,14 @@ const (
 )
 
 // Slowings are the multiples of its least time in which a move is sampled for what it uses up.
-var Slowings = [...]float64{1, 1.1, 1.2, 1.35, 1.5, 1.75, 2, 2.3, 3}
+var Slowings = [...]float64{1, 1.1, 1.2, 1.35, 1.5, 1.75, 2, 2.3, 3, 4, 6, 10}
 
 // Gait says how an operator moves a point, as sampled in the initial state.
 type Gait struct {
 	Mover *Mover
 	// Pace is the least time for a unit of length in the slowest direction.
 	Pace float64
-	// Reach is the longest move of one step in the worst direction.
+	// Reach is the longest move that the bounds on its displacement allow a step, in the worst direction.
 	Reach float64
 	// Ceilings are at least zero unless the move is too fast. The other limits are floors: an operator with one, or
 	// with an equation, is Strict, and cannot simply go slower.
@@ -248,7 +248,7 @@ func (s *sampler) sample(length float64) bool {
 		s.worst(floors, heading(0).Scale(length), length*g.paces[0]*Slowings[g.Slowest+1]) >= 0 {
 		g.Slowest++
 	}
-	g.Reach = s.Bounds[s.Duration].High / g.Pace
+	g.Reach = math.Inf(1)
 	for _, aim := range s.Aims() {
 		if bounds := s.Bounds[aim.Unknown]; !s.Scaled && (aim.Fluent == g.Mover.X || aim.Fluent == g.Mover.Y) {
 			g.Reach = min(g.Reach, math.Abs(aim.Weight)*min(-bounds.Low, bounds.High))

@@ -65,7 +65,7 @@ func (m *Model) findHelm(o *Op, g *Gait) bool {
 	g.x = expr.Weighted(0, []float64{ahead.Unit().X, ahead.Unit().Y}, []*expr.Expr{level(g.x), level(g.y)})
 	g.y = expr.Scale(helm.slope, o.Amount(helm.Heading))
 	g.Pace, g.Helm, g.Ceilings, g.limits, o.Gait = 1/ahead.Length(), helm, o.Limits, o.Limits, g
-	g.Reach = o.Bounds[o.Duration].High / g.Pace
+	g.Reach = math.Inf(1)
 	s, low, high := &sampler{Op: o, values: m.Task.Init.Values}, shortestTime, longestTime
 	for range timeBisections { // the fastest turn at top speed
 		middle := math.Sqrt(low * high)

@@ -253,3 +253,23 @@ func TestRoutesKeepTheClearance(t *testing.T) {
 	round := 2*math.Sqrt(10.5*10.5-25) + 10*math.Asin(5/10.5) - 1
 	expectCost(t, tasktest.Model(t, domain, problem), options, round/2+5)
 }
+
+// Two pumps in a row move 60 at the first one's rate of 2. The second has to be started again every 8.
+func TestALongRunIsCutIntoSteps(t *testing.T) {
+	pump := func(name, duration, limits, from, to string) string {
+		return `(:durative-action ` + name + ` :parameters (?q - number) :duration ` + duration + ` :condition (and (at start (not (` + name + `-on))) ` + limits +
+			`) :effect (and (at start (` + name + `-on)) (at end (not (` + name + `-on))) (decrease ` + from + ` (* #t ?q)) (increase ` + to + ` (* #t ?q))))`
+	}
+	expectCost(t, tasktest.Model(t, `(:predicates (feed-on) (drain-on)) (:functions (a) (b) (c)) (:parameters-bound (<= 0 ?q 5))`+
+		pump("feed", anyDuration, `(at start (<= ?q 2)) (over all (<= (b) 10))`, "(a)", "(b)")+pump("drain", `(<= ?duration 8)`, `(over all (>= (b) 0))`, "(b)", "(c)"),
+		`(:init (= (a) 100) (= (b) 0) (= (c) 0)) (:goal (>= (c) 60)) (:metric minimize (total-time))`), usualOptions(), 30)
+}
+
+// A sail takes 5 to hoist, and adds 6 to the speed eastward. The site is 200 away.
+func TestAStepThatSpeedsUpAMoveIsTaken(t *testing.T) {
+	domain := bots + move("?u ?v", anyDuration, topSpeed, velocity+`(when (at start (up ?b)) (increase (x ?b) (* #t 6)))`) +
+		`(:durative-action hoist :parameters (?b - bot) :duration (= ?duration 5) :condition (at start (free ?b))
+		:effect (and (at start (not (free ?b))) (at end (free ?b)) (at end (up ?b))))`
+	expectCost(t, tasktest.Model(t, domain, `(:objects a - bot east - site) (:regions (east (circle 201 0 1)))
+		(:init (free a) (at 1 (open east)) (= (x a) 0) (= (y a) 0)) (:goal (served east)) (:metric minimize (total-time))`), usualOptions(), 35)
+}

@@ -32,7 +32,7 @@ func (w *worker) seek() {
 		edits = 1 // the estimate has missed what is wrong
 	}
 	c := w.anneal(w.current, edits, seekHeat)
-	if c.price.Miss <= forgivenMiss*c.price.Makespan {
+	if c.price.Miss <= forgivenMiss*c.price.Makespan || w.stale%restartAfter == restartAfter-2 { // the estimate may be wrong
 		c = w.judge(c, math.Inf(1))
 	}
 	if c.compare(w.current) <= 0 || w.random.IntN(4) == 0 {

@@ -281,7 +281,14 @@ func (e *Estimator) findBlindness() bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(e.model.Movers, func(v *timeline.Mover) bool { return len(v.Hops) > 0 })
+	return slices.ContainsFunc(e.model.Movers, func(v *timeline.Mover) bool { return len(v.Hops) > 0 || slices.ContainsFunc(v.Ops, e.varies) })
+}
+
+// varies reports whether an operator may move otherwise than it was sampled to in the initial state.
+func (e *Estimator) varies(o *timeline.Op) bool {
+	isChanged := func(leaf *expr.Expr) bool { return leaf.Op == expr.Fluent && len(e.model.Writers[leaf.Index]) > 0 }
+	amounts := slices.Concat(o.Limits, o.Rigid, []*expr.Expr{o.Amount(o.Gait.Mover.X), o.Amount(o.Gait.Mover.Y)})
+	return len(o.Flow) > 1 || slices.ContainsFunc(amounts, func(amount *expr.Expr) bool { return amount.Any(isChanged) })
 }
 
 func (s *stocks) write(values []float64) {

@@ -52,6 +52,21 @@ func (s *Solver) knotted(d timeline.Draft, crosses bool) timeline.Draft {
 	return d
 }
 
+// cut returns a draft with bends that part each piece that is too long for one step.
+func cut(d timeline.Draft) timeline.Draft {
+	const share = 0.98 // of the longest duration, which leaves the solve some room
+	d.List = slices.Clone(d.List)
+	for _, p := range d.Pieces {
+		if p.IsStep || !p.Op.IsDriver {
+			continue
+		}
+		for k, count := 1.0, min(math.Ceil(p.Slot/(share*p.Op.Bounds[p.Op.Duration].High)), mostCuts); k < count; k++ {
+			d.List = slices.Insert(d.List, len(d.List)-1, timeline.Happening{Snap: p.Op.Track.Bend, Time: p.Start + p.Slot*k/count})
+		}
+	}
+	return d
+}
+
 // crossing returns by how much to shift a literal of a list to get it past the steps that are pressed against it.
 func (s *Solver) crossing(list []timeline.Happening, at int) float64 {
 	const reach = 5 // in separations, which covers some steps that follow closely on each other

@@ -1,7 +1,7 @@
 // Package solve chooses all the numbers of a list of happenings together: their times, the steps' parameters and
 // durations, and the drivers' pieces.
 //
-// A rough solve lets a driver run in every stretch for as short a time as it likes, with no separation between its
+// A rough solve lets a driver run in every stretch for as short or long a time as it likes, with no separation between its
 // pieces, and drops its least speed. That is mostly a convex problem, and its optimum is what lists are compared by.
 // An exact solve then keeps only the pieces that do something, and states all that the language asks.
 package solve
@@ -89,6 +89,7 @@ func (s *Solver) Rough(d timeline.Draft, cutoff float64) Result {
 // Exact solves a draft that a rough solve returned, and writes out its steps. Each inequality is met with a margin, as a
 // share of its size.
 func (s *Solver) Exact(d timeline.Draft, margin float64) Result {
+	d = cut(d)
 	best := s.rounds(d, fidelity{exact: true, margin: margin}, math.Inf(1))
 	if !best.Found() {
 		best = s.rounds(d, fidelity{exact: true, margin: margin, thorough: true}, math.Inf(1))

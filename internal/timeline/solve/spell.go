@@ -32,7 +32,10 @@ func (t *transcript) spell(s *stretch, length nlp.Term, pieces []piece) {
 func (t *transcript) spellWith(s *stretch, length nlp.Term, pieces []piece, controls map[int]nlp.Term) {
 	var currents []current
 	for _, p := range pieces {
+		facts := slices.Clone(t.Facts) // its flow may read what its start found
+		task.Apply(p.op.Start.Logic, nil, task.State{Facts: t.Facts, Values: slices.Clone(t.Values)})
 		currents = append(currents, t.currentOf(p.op, p.unknowns, noTerm))
+		copy(t.Facts, facts)
 	}
 	for _, o := range s.steady {
 		currents = append(currents, t.steadyCurrent(s, o, length, controls))

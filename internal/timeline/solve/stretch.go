@@ -111,11 +111,11 @@ func (t *transcript) round(s *stretch, plans []plan) {
 	if t.exact {
 		bounds.Low = t.Separation + gapMargin
 	}
+	// A rough piece may last as long as it likes, and is cut up afterward.
 	own := func(o *timeline.Op, within expr.Interval) expr.Interval {
 		if t.exact {
-			within.Low = max(within.Low, o.Bounds[o.Duration].Low)
+			return within.Intersect(o.Bounds[o.Duration])
 		}
-		within.High = min(within.High, o.Bounds[o.Duration].High)
 		return within
 	}
 	isLoose := func(o *timeline.Op) bool {
