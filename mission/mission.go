@@ -10,6 +10,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/mxplan/mxplan"
 	"github.com/mxplan/mxplan/internal/mission/model"
@@ -75,7 +76,7 @@ func (m *Mission) Solve(ctx context.Context, options mxplan.Options) (mxplan.Res
 	if len(causes.Proved) > 0 {
 		return mxplan.Result{Status: mxplan.Unsolvable, Reasons: causes.Proved}, nil
 	}
-	options.Clearance = m.model.PlannerClearance()
+	options.Clearance = m.widestClearance(ctx, problem, options)
 	result, err := problem.Solve(ctx, options)
 	if err != nil || result.Status == mxplan.Solved {
 		return result, err
@@ -85,6 +86,29 @@ func (m *Mission) Solve(ctx context.Context, options mxplan.Options) (mxplan.Res
 		result.Status = mxplan.NoPlan
 	}
 	return result, nil
+}
+
+// widestClearance returns the margin if the whole mission has room for it, so that the order of the visits suits the
+// ways that will be flown. Otherwise Decode widens each stretch as far as it can.
+func (m *Mission) widestClearance(ctx context.Context, problem *mxplan.Problem, options mxplan.Options) float64 {
+	if deadline, has := ctx.Deadline(); has { // the search proper keeps half of the time
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
+		defer cancel()
+	}
+	roomy, sure := m.model.Roomy(ctx)
+	if roomy == nil {
+		return m.model.PlannerClearance()
+	}
+	if !sure || ctx.Err() != nil {
+		trial, _ := problem.Solve(ctx, mxplan.Options{ // the search proper meets any error again
+			Effort: mxplan.FirstPlan, Clearance: roomy.PlannerClearance(), Seed: options.Seed, Threads: options.Threads, MemoryLimit: options.MemoryLimit,
+		})
+		if trial.Status != mxplan.Solved {
+			return m.model.PlannerClearance()
+		}
+	}
+	return roomy.PlannerClearance()
 }
 
 // publicError gives faults in files the type that package mxplan gives them.

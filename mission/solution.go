@@ -70,7 +70,7 @@ func (m *Mission) Decode(plan mxplan.Plan) (*Solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Solution{export.Job{Mission: m.model, Routes: routes}, tidied, m.model.Stranded(routes)}, nil
+	return &Solution{export.Job{Mission: m.model, Routes: routes}, tidied, m.model.Dangers(routes)}, nil
 }
 
 // Routes returns a route for each vehicle, in the order of the spec.
@@ -88,7 +88,7 @@ func publicWaypoint(w model.Waypoint) Waypoint {
 	return Waypoint{At: Point(w.At), Kind: Kind(w.Kind), Name: w.Name, Distance: w.Travelled, Time: w.Time, Height: w.Height}
 }
 
-// Warnings tells of dangers in the routes, such as an end out of reach of any place to recharge.
+// Warnings tells of dangers in the routes, such as vehicles that meet, or an end out of reach of any place to recharge.
 func (s *Solution) Warnings() []string { return slices.Clone(s.warnings) }
 
 // Plan returns the plan that the routes follow, which may have fewer steps than the one decoded.

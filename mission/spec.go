@@ -22,6 +22,9 @@ const (
 	minSpeed     = 0.01
 )
 
+// AutopilotMargin is the metres that leave an autopilot room to cut corners.
+const AutopilotMargin = model.AutopilotMargin
+
 // Spec says what a mission is to do. Lengths are in metres, and a zero value leaves its feature off.
 // Name the fields in a literal of any struct here but Point, since later versions add more.
 type Spec struct {
@@ -38,6 +41,9 @@ type Spec struct {
 
 	// Clearance is the distance to keep from zones and from the edges of fences.
 	Clearance float64
+	// Margin is a wider distance to keep wherever there is room, with a warning where there is not.
+	// [AutopilotMargin] suits routes that an autopilot will fly.
+	Margin float64
 	// Radius is how near counts as a visit to a site that has no radius of its own.
 	Radius float64
 	// Range is the longest way on one charge.
@@ -82,12 +88,12 @@ type Shape struct {
 // request checks a spec, and copies it so that the caller may go on to change it.
 func (s Spec) request() (model.Request, error) {
 	r := model.Request{
-		Clearance: s.Clearance, Radius: s.Radius, Range: s.Range, Speed: s.Speed, Altitude: s.Altitude, Return: s.Return,
+		Clearance: s.Clearance, Margin: s.Margin, Radius: s.Radius, Range: s.Range, Speed: s.Speed, Altitude: s.Altitude, Return: s.Return,
 	}
 	faults := []error{
 		checkMeasure("Clearance", s.Clearance, 0, maxClearance), checkMeasure("Radius", s.Radius, 0, maxRadius),
 		checkMeasure("Range", s.Range, minRange, maxRange), checkMeasure("Speed", s.Speed, minSpeed, maxSpeed),
-		checkMeasure("Altitude", s.Altitude, 0, maxAltitude),
+		checkMeasure("Altitude", s.Altitude, 0, maxAltitude), checkMeasure("Margin", s.Margin, 0, maxClearance),
 	}
 	for i, vehicle := range s.Vehicles {
 		if !vehicle.Start.isFinite() {

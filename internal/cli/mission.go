@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mxplan/mxplan"
+	"github.com/mxplan/mxplan/internal/mission/export"
 	"github.com/mxplan/mxplan/mission"
 )
 
@@ -50,7 +52,7 @@ Flags that take a file or a position may be repeated.`,
 	flags.Var(layersFlag{layers: &r.Visit, takesPoints: true}, "visit", "visit the points and areas in `FILE`, or one LON,LAT")
 	flags.Var(layersFlag{layers: &r.Avoid}, "avoid", "keep out of the shapes in `FILE`")
 	flags.Var(layersFlag{layers: &r.Within}, "within", "stay inside the shapes in `FILE`")
-	flags.Var(measureFlag{&r.Clearance, lengths, 0, 1e4}, "clearance", "keep this far from zones and from the edges of fences")
+	flags.Var(measureFlag{&r.Clearance, lengths, 0, 1e4}, "clearance", "keep this far from zones and from the edges of fences; without it, autopilot files keep 10 m where there is room")
 	flags.Var(measureFlag{&r.Radius, lengths, 0, 1e5}, "radius", "count a point or an area as visited from this near")
 	flags.BoolVar(&r.Return, "return", false, "end each route at its start")
 	flags.Var(measureFlag{&r.Range, lengths, 0.01, 1e8}, "range", "go at most this far on one charge")
@@ -77,6 +79,9 @@ func (c *missionCommand) run(cmd *cobra.Command) error {
 		return usagef("a mission needs --start and --visit, or else --check")
 	case len(r.Recharge) > 0 && r.Range == 0:
 		return usagef("--recharge needs --range")
+	}
+	if !cmd.Flags().Changed("clearance") && slices.ContainsFunc(c.outputs, export.IsForAutopilot) {
+		c.spec.Margin = mission.AutopilotMargin
 	}
 	m, err := mission.Compile(c.spec)
 	if err != nil {

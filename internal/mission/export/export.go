@@ -58,6 +58,12 @@ func Knows(path string) bool {
 	return known
 }
 
+// IsForAutopilot reports whether a path's format is one that an autopilot loads.
+func IsForAutopilot(path string) bool {
+	f, _ := formatOf(path)
+	return f.flight != nil
+}
+
 // NeedsDegrees reports whether a path's format has no room for coordinates in metres.
 func NeedsDegrees(path string) bool {
 	f, _ := formatOf(path)
@@ -98,7 +104,7 @@ func Files(path string, job Job) ([]File, error) {
 // Leftovers lists the files that an earlier run wrote for the same path, and that those written do not
 // replace. One could be flown by mistake.
 func Leftovers(path string, written []string) (old []string) {
-	if f, _ := formatOf(path); f.flight == nil {
+	if !IsForAutopilot(path) {
 		return nil
 	}
 	folder, name := filepath.Split(path)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/geom"
@@ -32,8 +33,11 @@ const (
 	typeGroundRover  = 10
 )
 
-// manyCorners is where the fence storage of small autopilots may start to run out.
-const manyCorners = 70
+// What small autopilots store: the points of PX4's fence, and about the items of ArduPilot's mission.
+const (
+	mostCorners = 64
+	mostItems   = 700
+)
 
 // item is a MAVLink mission item.
 type item struct {
@@ -65,7 +69,15 @@ func items(job Job, flight model.Route) (list []item) {
 // waypoints writes the plain-text mission format, whose row 0 is home.
 func waypoints(job Job, flight model.Route) (File, error) {
 	home := item{command: cmdWaypoint, frame: frameAboveSea, at: flight[0].At}
-	return File{Data: rows(append([]item{home}, items(job, flight)...))}, nil
+	list := items(job, flight)
+	return File{Data: rows(append([]item{home}, list...)), Notes: overflow(list)}, nil
+}
+
+func overflow(list []item) []string {
+	if len(list) <= mostItems {
+		return nil
+	}
+	return []string{fmt.Sprintf("it has %d items, and many autopilots hold about %d; split it with --range or more vehicles", len(list), mostItems)}
 }
 
 // fenceRows writes a flight's geofence as the items of MAVLink's fence protocol, which has no home.
@@ -111,7 +123,8 @@ func latitudeFirst(p geom.Point) [2]float64 { return [2]float64{p.Y, p.X} }
 func qgcPlan(job Job, flight model.Route) (file File, err error) {
 	const aboveHome, defaultHover, defaultCruise = 1, 5, 15
 	var list []members
-	for i, it := range items(job, flight) {
+	commands := items(job, flight)
+	for i, it := range commands {
 		params := []any{it.params[0], it.params[1], it.params[2], 0, it.at.Y, it.at.X, it.altitude}
 		written := members{"type": "SimpleItem", "autoContinue": true, "command": it.command, "doJumpId": i + 1, "frame": it.frame, "params": params}
 		if it.frame == frameAboveHome {
@@ -125,16 +138,18 @@ func qgcPlan(job Job, flight model.Route) (file File, err error) {
 		vehicleType = typeGroundRover
 	}
 	fence, notes := geofence(job, flight)
+	// Mission Planner reads these speeds as integers. They only feed estimates; the speed flown is an item.
+	whole := func(usual float64) float64 { return max(1, math.Round(cmp.Or(job.Mission.Speed, usual))) }
 	data, err := encode(members{
 		"fileType": "Plan", "version": 1, "groundStation": "mxplan",
 		"geoFence": fence, "rallyPoints": members{"version": 2, "points": []any{}},
 		"mission": members{
 			"version": 2, "firmwareType": genericAutopilot, "vehicleType": vehicleType, "globalPlanAltitudeMode": aboveHome,
-			"hoverSpeed": cmp.Or(job.Mission.Speed, defaultHover), "cruiseSpeed": cmp.Or(job.Mission.Speed, defaultCruise),
+			"hoverSpeed": whole(defaultHover), "cruiseSpeed": whole(defaultCruise),
 			"plannedHomePosition": [3]float64{flight[0].At.Y, flight[0].At.X, 0}, "items": list,
 		},
 	}, "    ")
-	return File{Data: data, Notes: notes}, err
+	return File{Data: data, Notes: append(notes, overflow(commands)...)}, err
 }
 
 func geofence(job Job, flight model.Route) (fence members, notes []string) {
@@ -160,15 +175,17 @@ func geofence(job Job, flight model.Route) (fence members, notes []string) {
 // geofences returns the shapes for a flight, with what the user should know about them.
 func geofences(job Job, flight model.Route) (shapes []model.Geofence, notes []string) {
 	shapes, omitted := job.Mission.Geofences(flight)
-	corners := 0
-	for _, shape := range shapes {
-		corners += len(shape.Corners)
-	}
 	for _, what := range omitted {
 		notes = append(notes, "its geofence leaves out "+what)
 	}
-	if corners > manyCorners {
-		notes = append(notes, fmt.Sprintf("its geofence has %d corners, which may be more than the autopilot can store", corners))
+	given := model.CornersOf(shapes)
+	shapes = job.Mission.Simplify(shapes, flight, mostCorners)
+	left := model.CornersOf(shapes)
+	if left < given {
+		notes = append(notes, fmt.Sprintf("its geofence is simplified from %d corners to %d, by growing zones and shrinking fences", given, left))
+	}
+	if left > mostCorners {
+		notes = append(notes, fmt.Sprintf("its geofence has %d corners, which may be more than the autopilot can store: PX4 holds %d", left, mostCorners))
 	}
 	return shapes, notes
 }

@@ -246,10 +246,10 @@ func (s *surveyor) checkReach(homes, sites, pads []target) {
 
 // farthest is the longest that a flight within the range, by way of some sites, can be on the plane.
 // The plane stretches the Earth a little, and each place that the flight enters or leaves was shrunk
-// by the margin.
+// by the allowance.
 func (m *Mission) farthest(sites int) float64 {
 	_, most := m.plane.Scales(geom.Point{}, geo.Reach)
-	return most*m.Range + 2*m.margin()*float64(sites+1)
+	return most*m.Range + 2*m.allowance()*float64(sites+1)
 }
 
 // Confirms reports whether there is no mission, given a proof that its problem has no plan. The

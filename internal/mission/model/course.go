@@ -86,11 +86,23 @@ func lengthOf(course []knot) (length float64) {
 	return length
 }
 
-// tidy spares a vehicle the landings and the turns that gain it next to nothing.
-func (m *Mission) tidy(course []knot) []knot {
+func pointsOf(course []knot) (points []geom.Point) {
+	for _, k := range course {
+		points = append(points, k.at)
+	}
+	return points
+}
+
+// isClear reports whether a chain of points keeps the planner's clearance.
+func (m *Mission) isClear(chain ...geom.Point) bool {
+	return len(m.breaches(m.PlannerClearance()-m.allowance()/10, chain)) == 0
+}
+
+// tidy spares a vehicle the landings and the turns that gain it next to nothing, and gives it the margin.
+func (w widener) tidy(course []knot) []knot {
 	limit := math.Inf(1)
-	if m.Range > 0 {
-		limit = m.plannerRange()
+	if w.Range > 0 {
+		limit = w.plannerRange()
 	}
 	var joined [][]knot
 	for _, flight := range cutAfter(course, func(k knot) bool { return k.kind == Recharge }) {
@@ -103,7 +115,7 @@ func (m *Mission) tidy(course []knot) []knot {
 	}
 	tidied := []knot{course[0]}
 	for _, flight := range joined {
-		tidied = append(tidied, m.fewerTurns(flight, limit-lengthOf(flight))[1:]...)
+		tidied = append(tidied, w.widen(flight, limit-lengthOf(flight))[1:]...)
 	}
 	if last := &tidied[len(tidied)-1]; last.kind == Recharge {
 		last.kind, last.place = Turn, nil
@@ -116,7 +128,6 @@ func (m *Mission) tidy(course []knot) []knot {
 // every 45°. That lengthens the flight, by no more than spare.
 func (m *Mission) fewerTurns(flight []knot, spare float64) []knot {
 	clearance := m.PlannerClearance()
-	isClear := func(chain ...geom.Point) bool { return len(m.breaches(clearance-m.margin()/10, chain)) == 0 }
 	flight = slices.Clone(flight)
 	for changed := true; changed; {
 		changed = false
@@ -125,7 +136,7 @@ func (m *Mission) fewerTurns(flight []knot, spare float64) []knot {
 				continue
 			}
 			a, b, c := flight[i-1].at, flight[i].at, flight[i+1].at
-			if isClear(a, c) {
+			if m.isClear(a, c) {
 				flight, changed = slices.Delete(flight, i, i+1), true
 				continue
 			}
@@ -136,7 +147,7 @@ func (m *Mission) fewerTurns(flight []knot, spare float64) []knot {
 			in, out, between := b.Sub(a).Unit(), d.Sub(c).Unit(), c.Sub(b)
 			ahead, behind := between.Cross(out)/in.Cross(out), in.Cross(between)/in.Cross(out)
 			extra := ahead + behind - between.Length()
-			if corner := b.Add(in.Scale(ahead)); ahead > 0 && behind > 0 && extra <= min(spare, 0.04*clearance) && isClear(a, corner, d) {
+			if corner := b.Add(in.Scale(ahead)); ahead > 0 && behind > 0 && extra <= min(spare, 0.04*clearance) && m.isClear(a, corner, d) {
 				flight[i].at, spare = corner, spare-extra
 				flight, changed = slices.Delete(flight, i+1, i+2), true
 			}

@@ -44,16 +44,20 @@ func (b breach) ofLeg(clearance float64) string {
 	}
 }
 
-func (b breach) shortfall(clearance float64) string {
-	what := b.what
+// edge names what the gap is measured to.
+func (b breach) edge() string {
 	if b.isFence {
-		what = "the edge of " + what
+		return "the edge of " + b.what
 	}
+	return b.what
+}
+
+func (b breach) shortfall(clearance float64) string {
 	if clearance == 0 {
 		return "on the very edge of " + b.what
 	}
 	gap := math.Floor(min(b.gap, clearance)*100) / 100
-	return fmt.Sprintf("%.2f m from %s, within the clearance of %g m", gap, what, clearance)
+	return fmt.Sprintf("%.2f m from %s, within the clearance of %g m", gap, b.edge(), clearance)
 }
 
 // legBreaches tests a leg between two written positions. On the Earth it tests both courses that a

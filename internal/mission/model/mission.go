@@ -27,6 +27,8 @@ type Request struct {
 	Visit, Recharge, Avoid, Within []Source
 	// Range is the longest way on one charge, or 0 for no limit.
 	Range, Radius, Clearance float64
+	// Margin is a wider clearance, which is kept wherever there is room.
+	Margin float64
 	// Speed is in metres a second, or 0 to leave it to the vehicle. Altitude is above the take-off; at
 	// 0 the vehicle neither takes off nor lands.
 	Speed, Altitude float64
@@ -163,7 +165,7 @@ func (m *Mission) places(files []*mapfile.Map, radius float64) (places []place, 
 				if f.Radius == 0 {
 					f.Radius = radius
 				}
-				f.Rings, f.Radius = [][]geom.Point{{m.round(f.Rings[0][0])}}, max(0, f.Radius-m.margin())
+				f.Rings, f.Radius = [][]geom.Point{{m.round(f.Rings[0][0])}}, max(0, f.Radius-m.allowance())
 			}
 			regions, err := m.regions(file, f, false)
 			if err != nil {
@@ -189,10 +191,10 @@ func (m *Mission) places(files []*mapfile.Map, radius float64) (places []place, 
 // widened returns the shape of a place, grown by a radius if it is a polygon.
 func (m *Mission) widened(region mapfile.Region, radius float64) *geom.Shape {
 	least, _ := m.plane.Scales(geom.Point{}, geo.Reach)
-	if radius = least*radius - m.margin(); radius <= 0 || region.Shape.IsDisc() {
+	if radius = least*radius - m.allowance(); radius <= 0 || region.Shape.IsDisc() {
 		return region.Shape
 	}
-	if shape := grown(region.Shape, radius, m.margin()); shape != nil {
+	if shape := grown(region.Shape, radius, m.allowance()); shape != nil {
 		return shape
 	}
 	m.notef("the outline of %q in %s is too intricate for --radius, so the route enters that area", region.Name, region.File)
@@ -223,8 +225,8 @@ func (m *Mission) round(p geom.Point) geom.Point {
 	return geom.Point{X: math.Round(p.X*perUnit)/perUnit + 0, Y: math.Round(p.Y*perUnit)/perUnit + 0}
 }
 
-// margin is the metres that the planner leaves for rounding, and for the tracing of curves.
-func (m *Mission) margin() float64 {
+// allowance is the metres that the planner leaves for rounding, and for the tracing of curves.
+func (m *Mission) allowance() float64 {
 	if m.InDegrees() {
 		return 0.05
 	}
@@ -234,7 +236,7 @@ func (m *Mission) margin() float64 {
 // PlannerClearance is the clearance to plan with, so that the one asked for holds in the files.
 func (m *Mission) PlannerClearance() float64 {
 	_, most := m.plane.Scales(geom.Point{}, geo.Reach)
-	return math.Ceil((most*m.Clearance+m.margin())*1e4) / 1e4
+	return math.Ceil((most*m.Clearance+m.allowance())*1e4) / 1e4
 }
 
 // plannerRange is the range on the plane, less what rounding could add to a flight on the Earth.
@@ -243,5 +245,5 @@ func (m *Mission) plannerRange() float64 {
 		return m.Range
 	}
 	least, _ := m.plane.Scales(geom.Point{}, geo.Reach)
-	return max(0, least*m.Range-2*m.margin())
+	return max(0, least*m.Range-2*m.allowance())
 }

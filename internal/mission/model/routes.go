@@ -1,14 +1,12 @@
 package model
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
 	"github.com/mxplan/mxplan"
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/mapfile"
-	"github.com/mxplan/mxplan/internal/route"
 )
 
 // Kind is what a vehicle does at a waypoint.
@@ -70,8 +68,9 @@ func (m *Mission) Routes(problem *mxplan.Problem, steps mxplan.Plan) ([]Route, m
 	if err != nil {
 		return nil, nil, err
 	}
+	widener := m.newWidener()
 	for i := range courses {
-		courses[i] = m.tidy(courses[i])
+		courses[i] = widener.tidy(courses[i])
 	}
 	steps = planOf(courses)
 	if verdict, err := problem.Validate(steps); err != nil {
@@ -158,29 +157,4 @@ func (m *Mission) extend(r Route, from, to geom.Point, next Waypoint) (Route, er
 		return nil, err
 	}
 	return m.extend(r, middle, to, next)
-}
-
-// Stranded warns of each route that ends with too little charge to reach a pad or its own start.
-func (m *Mission) Stranded(routes []Route) (notes []string) {
-	if m.Range == 0 || m.Return {
-		return nil
-	}
-	s := m.newSurveyor(context.Background())
-	var pads []target
-	for _, pad := range m.pads {
-		pads = append(pads, s.target(pad))
-	}
-	for i, r := range routes {
-		flights := r.Flights()
-		if len(flights) == 0 {
-			continue
-		}
-		end := target{ports: []*route.Port{s.router.Port(m.plane.Project(r[len(r)-1].At))}}
-		need := slices.Min(s.distances([]target{end}, append(slices.Clip(pads), s.target(m.homes[i]))))
-		if left := max(0, m.Range-flights[len(flights)-1].Length()); need > left {
-			notes = append(notes, fmt.Sprintf("vehicle %d ends with %s of its range left, but the way to its start or a recharge point is %s; see --return",
-				i+1, Metres(left), Metres(need)))
-		}
-	}
-	return notes
 }
