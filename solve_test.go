@@ -46,8 +46,8 @@ func scripted(script func(offer func(amounts ...float64) bool, prove func(float6
 func TestSolveKeepsOnlyValidAndBetterPlans(t *testing.T) {
 	for direction, want := range map[string]struct {
 		better []float64
-		bound    float64
-		text     string
+		bound  float64
+		text   string
 	}{
 		"minimize": {[]float64{5, 2}, 2.0 / 3, "; Cost: 2\n; Bound: 0.6666666666\n(pour 2 t)\n"},
 		"maximize": {[]float64{5, 7}, -28.0 / 3, "; Cost: 7\n; Bound: 9.333333334\n(pour 7 t)\n"},
