@@ -36,7 +36,7 @@ var floors = [][]string{
 	{"task", "validate"},
 	{"pddl", "plan"},
 	{"source"},
-	{"nlp", "ode", "lp", "route", "tour", "vrp", "dubins", "lattice", "geo"},
+	{"nlp", "ode", "lp", "route", "tour", "vrp", "dubins", "lattice", "geo", "elevation"},
 	{"expr"},
 	{"geom", "work"},
 }

@@ -32,6 +32,10 @@ func Compile(spec Spec) (*Mission, error) {
 		return nil, errors.New("a mission needs Vehicles and something to Visit")
 	case len(spec.Recharge) > 0 && spec.Range == 0:
 		return nil, errors.New("a mission with Recharge needs a Range")
+	case len(spec.Terrain) == 0 && (spec.Band != 0 || spec.Ceiling != 0 || spec.Climb != 0):
+		return nil, errors.New("a mission with a Band, a Ceiling or a Climb needs Terrain")
+	case len(spec.Terrain) > 0 && spec.Altitude == 0:
+		return nil, errors.New("a mission with Terrain needs an Altitude")
 	}
 	request, err := spec.request()
 	if err != nil {

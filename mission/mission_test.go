@@ -103,3 +103,30 @@ func TestWrittenRoutesPassTheCheck(t *testing.T) {
 		t.Errorf("got %+v, %v", verdict, err)
 	}
 }
+
+// The raster rises eastward by 300 m in 0.01°, from -40 m at 8.005° east, and falls southward by 7 m.
+func TestEachFlightHasHeightsAboveItsOwnTakeOff(t *testing.T) {
+	m := compile(t, Spec{
+		Vehicles: []Vehicle{{Start: Point{8.005, 46.995}}}, Visit: layerOf(Shape{Points: []Point{{8.025, 46.995}}}),
+		Recharge: layerOf(Shape{Points: []Point{{8.015, 46.995}}}), Range: 1000,
+		Altitude: 50, Terrain: []string{"../internal/elevation/testdata/strips.tif"},
+	})
+	result, err := m.Solve(t.Context(), mxplan.Options{Threads: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	solution, err := m.Decode(result.Plan)
+	if err != nil {
+		t.Fatal(err)
+	}
+	flights, _ := solution.Files("a.waypoints")
+	lines, _ := solution.Files("a.geojson")
+	for _, want := range []string{"\t8.0150000\t260\t1\n", "\t8.0150000\t50\t1\n", "\t8.0250000\t350\t1\n"} {
+		if !strings.Contains(string(flights[1].Data), want) {
+			t.Errorf("the second flight lacks %q:\n%s", want, flights[1].Data)
+		}
+	}
+	if want := "[[8.005,46.995,10],[8.015,46.995,310],[8.025,46.995,610]]"; !strings.Contains(string(lines[0].Data), want) {
+		t.Errorf("the line is not %s:\n%s", want, lines[0].Data)
+	}
+}

@@ -31,8 +31,10 @@ type Waypoint struct {
 	Distance float64
 	// Time is the seconds of travel from the start, or zero if the spec has no Speed.
 	Time float64
-	// Height is in metres above the take-off. A take-off or a landing is straight below its waypoint.
+	// Height is in metres above the take-off of the flight that arrives. A take-off or a landing is straight below its waypoint.
 	Height float64
+	// AboveSea and Ground are the metres of the vehicle and of the ground above sea level, or zero without Terrain.
+	AboveSea, Ground float64
 }
 
 // Route is the way of one vehicle. One with nothing to do has its start alone.
@@ -53,6 +55,9 @@ type Solution struct {
 	plan     mxplan.Plan
 	warnings []string
 }
+
+// ErrTerrain comes from [Mission.Decode] if it finds no way over the ground. There may yet be one.
+var ErrTerrain = model.ErrTerrain
 
 // Decode turns a plan from [Mission.Solve] into routes with few waypoints. The validator replays the
 // routes, and each leg is measured against the shapes once more, between its rounded positions.
@@ -85,7 +90,10 @@ func (s *Solution) Routes() []Route {
 }
 
 func publicWaypoint(w model.Waypoint) Waypoint {
-	return Waypoint{At: Point(w.At), Kind: Kind(w.Kind), Name: w.Name, Distance: w.Travelled, Time: w.Time, Height: w.Height}
+	return Waypoint{
+		At: Point(w.At), Kind: Kind(w.Kind), Name: w.Name, Distance: w.Travelled, Time: w.Time,
+		Height: w.Height, AboveSea: w.AboveSea, Ground: w.Ground,
+	}
 }
 
 // Warnings tells of dangers in the routes, such as vehicles that meet, or an end out of reach of any place to recharge.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/mapfile"
@@ -20,6 +21,15 @@ const (
 	maxSpeed     = 1000
 	minRange     = 0.01
 	minSpeed     = 0.01
+	minBand      = 2
+	minClimb     = 1
+	maxClimb     = 85
+)
+
+// The values for a [Spec] that gives none.
+const (
+	defaultBand  = 10
+	defaultClimb = 45
 )
 
 // AutopilotMargin is the metres that leave an autopilot room to cut corners.
@@ -54,6 +64,15 @@ type Spec struct {
 	Altitude float64
 	// Return ends each route at its start.
 	Return bool
+
+	// Terrain holds the paths of SRTM tiles and GeoTIFF rasters. With any, Altitude is above the ground.
+	Terrain []string
+	// Band is how far the height above the ground may differ from Altitude; 10 if zero.
+	Band float64
+	// Ceiling is the greatest height above the ground. It needs Terrain.
+	Ceiling float64
+	// Climb is the steepest leg, up or down, in degrees; 45 if zero.
+	Climb float64
 }
 
 // Vehicle is one member of the fleet.
@@ -89,11 +108,14 @@ type Shape struct {
 func (s Spec) request() (model.Request, error) {
 	r := model.Request{
 		Clearance: s.Clearance, Margin: s.Margin, Radius: s.Radius, Range: s.Range, Speed: s.Speed, Altitude: s.Altitude, Return: s.Return,
+		Terrain: slices.Clone(s.Terrain), Band: cmp.Or(s.Band, defaultBand), Ceiling: s.Ceiling, Climb: cmp.Or(s.Climb, defaultClimb),
 	}
 	faults := []error{
 		checkMeasure("Clearance", s.Clearance, 0, maxClearance), checkMeasure("Radius", s.Radius, 0, maxRadius),
 		checkMeasure("Range", s.Range, minRange, maxRange), checkMeasure("Speed", s.Speed, minSpeed, maxSpeed),
 		checkMeasure("Altitude", s.Altitude, 0, maxAltitude), checkMeasure("Margin", s.Margin, 0, maxClearance),
+		checkMeasure("Band", s.Band, minBand, maxAltitude), checkMeasure("Ceiling", s.Ceiling, s.Altitude, maxAltitude),
+		checkMeasure("Climb", s.Climb, minClimb, maxClimb),
 	}
 	for i, vehicle := range s.Vehicles {
 		if !vehicle.Start.isFinite() {

@@ -58,7 +58,11 @@ Flags that take a file or a position may be repeated.`,
 	flags.Var(measureFlag{&r.Range, lengths, 0.01, 1e8}, "range", "go at most this far on one charge")
 	flags.Var(layersFlag{layers: &r.Recharge, takesPoints: true}, "recharge", "recharge at the points and areas in `FILE`, or at one LON,LAT")
 	flags.Var(measureFlag{&r.Speed, speeds, 0.01, 1000}, "speed", "travel at this speed, in m/s or with a unit such as kn")
-	flags.Var(measureFlag{&r.Altitude, lengths, 0, 1e5}, "altitude", "fly this high above the take-off; 0 for a boat or a rover")
+	flags.Var(measureFlag{&r.Altitude, lengths, 0, 1e5}, "altitude", "fly this high above the take-off, or the --terrain; 0 for a boat or a rover")
+	flags.StringArrayVar(&r.Terrain, "terrain", nil, "follow the ground in `FILE`, an SRTM .hgt tile or a GeoTIFF in degrees")
+	flags.Var(measureFlag{&r.Band, lengths, 2, 1e5}, "band", "over terrain, keep within this of the altitude (default 10)")
+	flags.Var(measureFlag{&r.Ceiling, lengths, 1, 1e5}, "ceiling", "never fly higher than this above the terrain")
+	flags.Var(measureFlag{&r.Climb, angles, 1, 85}, "climb", "over terrain, climb and descend at no more than this many degrees (default 45)")
 	flags.StringArrayVarP(&c.outputs, "output", "o", nil, "write the routes to `FILE`: "+missionFormats)
 	addPlotFlag(cmd, &c.plotPath)
 	flags.StringVar(&c.pddlDir, "emit-pddl", "", "save the domain and the problem in `DIR`")
@@ -79,6 +83,12 @@ func (c *missionCommand) run(cmd *cobra.Command) error {
 		return usagef("a mission needs --start and --visit, or else --check")
 	case len(r.Recharge) > 0 && r.Range == 0:
 		return usagef("--recharge needs --range")
+	case len(r.Terrain) == 0 && r.Band+r.Ceiling+r.Climb > 0:
+		return usagef("--band, --ceiling and --climb need --terrain")
+	case len(r.Terrain) > 0 && r.Altitude == 0:
+		return usagef("--terrain needs an --altitude above 0")
+	case r.Ceiling > 0 && r.Ceiling < r.Altitude:
+		return usagef("--ceiling is below the --altitude of %g m", r.Altitude)
 	}
 	if !cmd.Flags().Changed("clearance") && slices.ContainsFunc(c.outputs, export.IsForAutopilot) {
 		c.spec.Margin = mission.AutopilotMargin
@@ -105,7 +115,9 @@ func (c *missionCommand) run(cmd *cobra.Command) error {
 		return fault
 	}
 	solution, err := m.Decode(result.Plan)
-	if err != nil {
+	if errors.Is(err, mission.ErrTerrain) {
+		return explainNoMission(cmd, exitNoPlan, "no mission found", []string{err.Error()})
+	} else if err != nil {
 		return errors.Join(fault, err)
 	}
 	warn(cmd, solution.Warnings())

@@ -22,6 +22,7 @@ var (
 	lengths = quantity{"LENGTH", "30, 30m, 2.5km, 100ft, 1mi or 1nmi", map[string]float64{
 		"": 1, "m": 1, "cm": 0.01, "mm": 0.001, "km": 1000, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344, "nmi": 1852, "nm": 1852,
 	}}
+	angles = quantity{"SLOPE", "30 or 30deg", map[string]float64{"": 1, "deg": 1}}
 	speeds = quantity{"SPEED", "8, 8m/s, 30km/h, 15kn or 20mph", map[string]float64{
 		"": 1, "m/s": 1, "km/h": 1 / 3.6, "kph": 1 / 3.6, "kn": 1852.0 / 3600, "kt": 1852.0 / 3600, "kts": 1852.0 / 3600,
 		"mph": 0.44704, "ft/s": 0.3048,

@@ -41,7 +41,7 @@ func geoJSON(job Job) ([]byte, error) {
 		features = append(features, feature{"Feature", p, g})
 	}
 	for i, route := range job.Routes {
-		add(properties{Kind: "route", Name: vehicleName(i), Vehicle: i + 1}, route[len(route)-1], line(route, job.Mission.InDegrees()))
+		add(properties{Kind: "route", Name: vehicleName(i), Vehicle: i + 1}, route[len(route)-1], line(route, job.Mission))
 		visits := 0
 		for _, w := range route {
 			p := properties{Kind: string(w.Kind), Name: w.Name, Vehicle: i + 1}
@@ -50,7 +50,7 @@ func geoJSON(job Job) ([]byte, error) {
 				p.Order = visits
 			}
 			if isStop(w) {
-				add(p, w, geometry{"Point", [2]float64{w.At.X, w.At.Y}})
+				add(p, w, geometry{"Point", position(w, job.Mission)})
 			}
 		}
 	}
@@ -66,21 +66,33 @@ func geoJSON(job Job) ([]byte, error) {
 	return slices.Concat([]byte(opening), bytes.Join(lines, []byte(",\n")), []byte(closing)), nil
 }
 
+// position has the metres above sea level third, if they are known.
+func position(w model.Waypoint, m *model.Mission) []float64 {
+	if m.HasTerrain() {
+		return []float64{w.At.X, w.At.Y, hundredths(w.AboveSea)}
+	}
+	return []float64{w.At.X, w.At.Y}
+}
+
 // line cuts a route where it crosses the antimeridian, as the standard asks.
-func line(route model.Route, inDegrees bool) geometry {
-	var parts [][][2]float64
-	part := [][2]float64{{route[0].At.X, route[0].At.Y}}
+func line(route model.Route, m *model.Mission) geometry {
+	var parts [][][]float64
+	part := [][]float64{position(route[0], m)}
 	for i, w := range route[1:] {
 		from := route[i].At
-		if inDegrees && math.Abs(w.At.X-from.X) > 180 {
-			side, latitude := math.Copysign(180, from.X), from.Y
+		if m.InDegrees() && math.Abs(w.At.X-from.X) > 180 {
+			cut := route[i]
+			cut.At.X = math.Copysign(180, from.X)
 			if span := geo.Wrap(w.At.X, from.X) - from.X; span != 0 {
-				latitude += (w.At.Y - from.Y) * (side - from.X) / span
+				cut.At.Y += (w.At.Y - from.Y) * (cut.At.X - from.X) / span
+				cut.AboveSea += (w.AboveSea - cut.AboveSea) * (cut.At.X - from.X) / span
 			}
-			parts, part = append(parts, append(part, [2]float64{side, latitude})), [][2]float64{{-side, latitude}}
+			parts = append(parts, append(part, position(cut, m)))
+			cut.At.X = -cut.At.X
+			part = [][]float64{position(cut, m)}
 		}
 		if w.At != from {
-			part = append(part, [2]float64{w.At.X, w.At.Y})
+			part = append(part, position(w, m))
 		}
 	}
 	if len(part) == 1 { // a line needs two positions

@@ -50,25 +50,31 @@ type item struct {
 // items ends a flight with a landing where it has somewhere to land. It never uses the command to
 // return to launch, whose course the autopilot chooses.
 func items(job Job, flight model.Route) (list []item) {
+	height := func(w model.Waypoint) float64 {
+		if !job.Mission.HasTerrain() {
+			return w.Height
+		}
+		return cmp.Or(hundredths(w.AboveSea-flight[0].Ground), 0.01) // ArduCopter takes 0 for the height that it is at
+	}
 	if job.Mission.Altitude > 0 {
-		list = append(list, item{command: cmdTakeOff, frame: frameAboveHome, at: flight[0].At, altitude: flight[0].Height})
+		list = append(list, item{command: cmdTakeOff, frame: frameAboveHome, at: flight[0].At, altitude: height(flight[0])})
 	}
 	if job.Mission.Speed > 0 {
 		const sameThrottle = -1
 		list = append(list, item{command: cmdChangeSpeed, frame: frameNoPlace, params: [3]float64{groundSpeed, job.Mission.Speed, sameThrottle}})
 	}
 	for _, w := range slices.CompactFunc(slices.Clone(flight[1:]), func(a, b model.Waypoint) bool { return a.At == b.At }) {
-		list = append(list, item{command: cmdWaypoint, frame: frameAboveHome, at: w.At, altitude: w.Height})
+		list = append(list, item{command: cmdWaypoint, frame: frameAboveHome, at: w.At, altitude: height(w)})
 	}
 	if last := flight[len(flight)-1]; job.Mission.Altitude > 0 && last.Kind != model.Visit {
-		list = append(list, item{command: cmdLand, frame: frameAboveHome, at: last.At})
+		list = append(list, item{command: cmdLand, frame: frameAboveHome, at: last.At, altitude: hundredths(last.Ground - flight[0].Ground)})
 	}
 	return list
 }
 
 // waypoints writes the plain-text mission format, whose row 0 is home.
 func waypoints(job Job, flight model.Route) (File, error) {
-	home := item{command: cmdWaypoint, frame: frameAboveSea, at: flight[0].At}
+	home := item{command: cmdWaypoint, frame: frameAboveSea, at: flight[0].At, altitude: hundredths(flight[0].Ground)}
 	list := items(job, flight)
 	return File{Data: rows(append([]item{home}, list...)), Notes: overflow(list)}, nil
 }
@@ -146,7 +152,7 @@ func qgcPlan(job Job, flight model.Route) (file File, err error) {
 		"mission": members{
 			"version": 2, "firmwareType": genericAutopilot, "vehicleType": vehicleType, "globalPlanAltitudeMode": aboveHome,
 			"hoverSpeed": whole(defaultHover), "cruiseSpeed": whole(defaultCruise),
-			"plannedHomePosition": [3]float64{flight[0].At.Y, flight[0].At.X, 0}, "items": list,
+			"plannedHomePosition": [3]float64{flight[0].At.Y, flight[0].At.X, hundredths(flight[0].Ground)}, "items": list,
 		},
 	}, "    ")
 	return File{Data: data, Notes: append(notes, overflow(commands)...)}, err

@@ -23,6 +23,9 @@ func table(job Job) ([]byte, error) {
 	if job.Mission.Speed > 0 {
 		rows[0] = append(rows[0], "time_s")
 	}
+	if job.Mission.HasTerrain() {
+		rows[0] = append(rows[0], "above_sea_m", "ground_m")
+	}
 	for vehicle, route := range job.Routes {
 		flight := 1
 		for _, w := range route {
@@ -32,6 +35,9 @@ func table(job Job) ([]byte, error) {
 			}
 			if job.Mission.Speed > 0 {
 				row = append(row, plan.Number(hundredths(w.Time)))
+			}
+			if job.Mission.HasTerrain() {
+				row = append(row, plan.Number(w.AboveSea), plan.Number(hundredths(w.Ground)))
 			}
 			if rows = append(rows, row); w.Kind == model.Recharge {
 				flight++

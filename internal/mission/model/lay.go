@@ -39,12 +39,17 @@ func (m *Mission) lay(files *inputs, groups []group) error {
 	for _, file := range files.avoid {
 		m.noteOpenZones(file, stopsOf(groups, -1))
 	}
+	m.unions = map[unionKey]*route.Map{}
+	m.indexZones()
+	return nil
+}
+
+func (m *Mission) indexZones() {
 	boxes := make([]geom.Box, len(m.zones))
 	for i, zone := range m.zones {
 		boxes[i] = zone.Shape.Box()
 	}
-	m.zoneIndex, m.unions = geom.NewIndex(boxes), map[unionKey]*route.Map{}
-	return nil
+	m.zoneIndex = geom.NewIndex(boxes)
 }
 
 func (m *Mission) choosePlane(groups []group) error {

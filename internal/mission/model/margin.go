@@ -104,7 +104,7 @@ func (w widener) wayAt(width float64, stretch []knot) []knot {
 	var exits [2]geom.Point
 	for i, end := range ends {
 		var found bool
-		if exits[i], found = s.space.NearestFree(end.at); !found || end.at.Distance(exits[i]) > farthestExit*width {
+		if exits[i], found = s.space.NearestFree(end.at); !found || end.at.Distance(exits[i]) > farthestExit*(width+w.allowance()) {
 			return nil
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/mxplan/mxplan/internal/elevation"
 	"github.com/mxplan/mxplan/internal/geo"
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/mapfile"
@@ -33,6 +34,10 @@ type Request struct {
 	// 0 the vehicle neither takes off nor lands.
 	Speed, Altitude float64
 	Return          bool
+	// Terrain holds the paths of rasters. With any, Altitude is above the ground, give or take Band, and never above
+	// a Ceiling that is not 0. Climb is the steepest leg in degrees.
+	Terrain              []string
+	Band, Ceiling, Climb float64
 }
 
 // Source is the path of a map, or else the map itself.
@@ -56,6 +61,7 @@ type Mission struct {
 	fences             [][]mapfile.Region
 	zoneIndex          *geom.Index
 	homes, sites, pads []place
+	rasters            []*elevation.Raster
 	// names holds the objects of the vehicles and places.
 	names   pddl.Namer
 	corners int
@@ -97,7 +103,10 @@ func Load(request Request) (*Mission, error) {
 	if err := m.lay(files, groups); err != nil {
 		return nil, err
 	}
-	return m, m.addPlaces(files)
+	if err := m.addPlaces(files); err != nil {
+		return nil, err
+	}
+	return m, m.readTerrain()
 }
 
 func (m *Mission) startName(vehicle int) string {

@@ -30,8 +30,11 @@ type Waypoint struct {
 	Name string
 	// Travelled is the metres from the start.
 	Travelled float64
-	// Time is the seconds from the start, or 0 with no speed. Height is the metres above the take-off.
+	// Time is the seconds from the start, or 0 with no speed. Height is the metres above the take-off of
+	// the flight that arrives.
 	Time, Height float64
+	// AboveSea and Ground are the metres of the vehicle and of the ground above sea level, or 0 with no terrain.
+	AboveSea, Ground float64
 }
 
 // Route is the way of one vehicle, from its start.
@@ -69,8 +72,11 @@ func (m *Mission) Routes(problem *mxplan.Problem, steps mxplan.Plan) ([]Route, m
 		return nil, nil, err
 	}
 	widener := m.newWidener()
+	routes := make([]Route, len(courses))
 	for i := range courses {
-		courses[i] = widener.tidy(courses[i])
+		if courses[i], routes[i], err = m.overGround(widener.tidy(courses[i])); err != nil {
+			return nil, nil, err
+		}
 	}
 	steps = planOf(courses)
 	if verdict, err := problem.Validate(steps); err != nil {
@@ -78,15 +84,11 @@ func (m *Mission) Routes(problem *mxplan.Problem, steps mxplan.Plan) ([]Route, m
 	} else if verdict.Failure != nil {
 		return nil, nil, fmt.Errorf("%w: the route is invalid: %s", mxplan.ErrInternal, verdict.Failure)
 	}
-	routes := make([]Route, len(courses))
 	var stops []mapfile.Stop
-	for i, course := range courses {
+	for _, course := range courses {
 		for _, k := range course {
 			at := m.round(m.plane.Place(k.at))
 			stops = append(stops, mapfile.Stop{Name: "the waypoint " + at.String(), At: at})
-		}
-		if routes[i], err = m.route(course); err != nil {
-			return nil, nil, err
 		}
 	}
 	if m.InDegrees() {
