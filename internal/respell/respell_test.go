@@ -58,7 +58,8 @@ func (m model) solved(t *testing.T, target float64) mxplan.Result {
 	t.Helper()
 	ctx, stop := context.WithTimeout(t.Context(), *patience)
 	defer stop()
-	result, err := m.parsed(t).Solve(ctx, mxplan.Options{Threads: 1, OnPlan: func(r mxplan.Result) {
+	// The known costs have no gaps between happenings, so plans get the least gap that is valid.
+	result, err := m.parsed(t).Solve(ctx, mxplan.Options{Threads: 1, Separation: 0.001, OnPlan: func(r mxplan.Result) {
 		if reaches(r, target) {
 			stop()
 		}
