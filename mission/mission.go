@@ -92,27 +92,30 @@ func (m *Mission) Solve(ctx context.Context, options mxplan.Options) (mxplan.Res
 	return result, nil
 }
 
-// widestClearance returns the margin if the whole mission has room for it, so that the order of the visits suits the
-// ways that will be flown. Otherwise Decode widens each stretch as far as it can.
+// widestClearance returns as much of the margin as the whole mission has room for, so that the order of the visits and
+// the recharges suit the ways that will be flown. Decode then widens each stretch as far as it can.
 func (m *Mission) widestClearance(ctx context.Context, problem *mxplan.Problem, options mxplan.Options) float64 {
 	if deadline, has := ctx.Deadline(); has { // the search proper keeps half of the time
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
 		defer cancel()
 	}
-	roomy, sure := m.model.Roomy(ctx)
-	if roomy == nil {
-		return m.model.PlannerClearance()
-	}
-	if !sure || ctx.Err() != nil {
+	hasPlan := func(clearance float64) bool {
 		trial, _ := problem.Solve(ctx, mxplan.Options{ // the search proper meets any error again
-			Effort: mxplan.FirstPlan, Clearance: roomy.PlannerClearance(), Seed: options.Seed, Threads: options.Threads, MemoryLimit: options.MemoryLimit,
+			Effort: mxplan.FirstPlan, Clearance: clearance, Seed: options.Seed, Threads: options.Threads, MemoryLimit: options.MemoryLimit,
 		})
-		if trial.Status != mxplan.Solved {
-			return m.model.PlannerClearance()
+		return trial.Status == mxplan.Solved
+	}
+	for _, width := range m.model.Widths() {
+		roomy, sure := m.model.Roomy(ctx, width)
+		if ctx.Err() != nil {
+			break
+		}
+		if roomy != nil && (sure || hasPlan(roomy.PlannerClearance())) {
+			return roomy.PlannerClearance()
 		}
 	}
-	return roomy.PlannerClearance()
+	return m.model.PlannerClearance()
 }
 
 // publicError gives faults in files the type that package mxplan gives them.

@@ -13,8 +13,8 @@ import (
 const AutopilotMargin = 10
 
 const (
-	// narrowings is how often the margin is halved for a stretch that has no room for it.
-	narrowings = 5
+	// mostWidths bounds the halving of the margin where there is no room for it.
+	mostWidths = 5
 	// farthestExit is the longest way, in margins, from a stop that is near a wall out to where there is room.
 	farthestExit = 2
 )
@@ -30,13 +30,18 @@ func (m *Mission) hasMargin() bool {
 	return m.Margin > m.Clearance && len(m.zones)+len(m.fences) > 0
 }
 
-// Roomy returns the mission with its margin as the clearance, or nil if it has none or the map rules that out.
-// Unless it is sure, only a search can tell whether that mission has a plan.
-func (m *Mission) Roomy(ctx context.Context) (roomy *Mission, sure bool) {
-	if !m.hasMargin() {
-		return nil, false
+// Widths lists the clearances to try for: the margin, and its halves while they are above the clearance.
+func (m *Mission) Widths() (widths []float64) {
+	for width := m.Margin; m.hasMargin() && width > m.Clearance && len(widths) < mostWidths; width /= 2 {
+		widths = append(widths, width)
 	}
-	roomy = m.keeping(m.Margin)
+	return widths
+}
+
+// Roomy returns the mission with a wider clearance, or nil if the map rules that out.
+// Unless it is sure, only a search can tell whether that mission has a plan.
+func (m *Mission) Roomy(ctx context.Context, width float64) (roomy *Mission, sure bool) {
+	roomy = m.keeping(width)
 	if slices.ContainsFunc(m.pads, func(pad place) bool { return isPoint(pad.shape) && roomy.barred(pad.shape.Centre) != "" }) {
 		return nil, false
 	}
@@ -78,11 +83,7 @@ func (w widener) widen(flight []knot, spare float64) []knot {
 
 func (w widener) widest(stretch []knot, spare float64) []knot {
 	most := lengthOf(stretch) + spare
-	for i := range narrowings {
-		width := w.Margin / float64(int(1)<<i)
-		if width <= w.Clearance {
-			break
-		}
+	for i, width := range w.Widths() {
 		if way := w.wayAt(width, stretch); way != nil && lengthOf(way) <= most {
 			if way = w.keeping(width).fewerTurns(way, most-lengthOf(way)); i > 0 {
 				w.pushTurns(way, width, most)
