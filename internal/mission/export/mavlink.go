@@ -39,6 +39,9 @@ const (
 	mostItems   = 700
 )
 
+// holdSeconds is the shortest pause at a waypoint, which makes an autopilot stop there before it turns.
+const holdSeconds = 1
+
 // item is a MAVLink mission item.
 type item struct {
 	command, frame int
@@ -63,8 +66,13 @@ func items(job Job, flight model.Route) (list []item) {
 		const sameThrottle = -1
 		list = append(list, item{command: cmdChangeSpeed, frame: frameNoPlace, params: [3]float64{groundSpeed, job.Mission.Speed, sameThrottle}})
 	}
-	for _, w := range slices.CompactFunc(slices.Clone(flight[1:]), func(a, b model.Waypoint) bool { return a.At == b.At }) {
-		list = append(list, item{command: cmdWaypoint, frame: frameAboveHome, at: w.At, altitude: height(w)})
+	places := slices.Concat(flight[:1], slices.CompactFunc(slices.Clone(flight[1:]), func(a, b model.Waypoint) bool { return a.At == b.At }))
+	for i, w := range places[1:] {
+		it := item{command: cmdWaypoint, frame: frameAboveHome, at: w.At, altitude: height(w)}
+		if job.Mission.IsTight(places, i+1) {
+			it.params[0] = holdSeconds
+		}
+		list = append(list, it)
 	}
 	if last := flight[len(flight)-1]; job.Mission.Altitude > 0 && last.Kind != model.Visit {
 		list = append(list, item{command: cmdLand, frame: frameAboveHome, at: last.At, altitude: hundredths(last.Ground - flight[0].Ground)})

@@ -17,6 +17,8 @@ const (
 	mostWidths = 5
 	// farthestExit is the longest way, in margins, from a stop that is near a wall out to where there is room.
 	farthestExit = 2
+	// tightShare is the share of the margin below which a vehicle stops at the ends of a leg.
+	tightShare = 0.3
 )
 
 // keeping returns the mission with another clearance.
@@ -137,6 +139,14 @@ func (w widener) pushTurns(way []knot, width, longest float64) {
 			way[i].at = was
 		}
 	}
+}
+
+// IsTight reports whether a waypoint of a flight has a leg so near to a wall that its corner must not be cut.
+func (m *Mission) IsTight(flight Route, i int) bool {
+	isNear := func(other int) bool {
+		return len(m.breachesWithin(tightShare*m.Margin, flight[i].At, flight[other].At)) > 0
+	}
+	return m.hasMargin() && (isNear(max(i-1, 0)) || isNear(min(i+1, len(flight)-1)))
 }
 
 // cramped warns of each route that lacks the margin somewhere, and names its tightest place.

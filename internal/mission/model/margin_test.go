@@ -62,6 +62,9 @@ func TestTheMarginIsKeptWhereThereIsRoom(t *testing.T) {
 			if got := strings.Join(m.cramped(routes), "\n"); !strings.Contains(got, c.warning) || c.warning == "" && got != "" {
 				t.Errorf("the warning is %q, want %q", got, c.warning)
 			}
+			if got := m.IsTight(routes[0], 1); got != (c.turnGap < 3) {
+				t.Errorf("the first turn is tight: %v", got)
+			}
 			if c.reach > 0 && routes[0].Length() > c.reach {
 				t.Errorf("the route is %v m long", routes[0].Length())
 			}
