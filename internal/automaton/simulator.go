@@ -131,16 +131,7 @@ func (sim *Simulator) apply(effects []Effect, s task.State) Fault {
 	if sim.trace != nil {
 		sim.trace.jump(active, s)
 	}
-	s.Facts.Change(active)
-	for _, e := range active {
-		for _, u := range e.Updates {
-			if u.Assign {
-				s.Values[u.Fluent] = 0
-			}
-			s.Values[u.Fluent] += amounts[0]
-			amounts = amounts[1:]
-		}
-	}
+	s.Change(active, amounts)
 	sim.Task.Derive(s)
 	return Fault{}
 }

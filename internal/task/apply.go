@@ -7,7 +7,7 @@ func Apply(effects []Effect, params []float64, s State) {
 	var effectRoom [8]*Effect
 	var amountRoom [16]float64
 	active, amounts := readEffects(effects, params, s, effectRoom[:0], amountRoom[:0])
-	s.change(active, amounts)
+	s.Change(active, amounts)
 }
 
 // readEffects appends the effects whose conditions hold, and the amounts of their updates.
@@ -23,7 +23,8 @@ func readEffects(effects []Effect, params []float64, s State, active []*Effect, 
 	return active, amounts
 }
 
-func (s State) change(active []*Effect, amounts []float64) {
+// Change carries out some effects, given the amounts of their updates in order.
+func (s State) Change(active []*Effect, amounts []float64) {
 	s.Facts.Change(active)
 	for _, e := range active {
 		for _, u := range e.Updates {

@@ -104,7 +104,7 @@ func (sim *Simulator) Occurs(c *Condition, before, after State) (moment float64,
 // carryOut is the function Apply, and reports whether the effects agree and leave finite values.
 func (sim *Simulator) carryOut(effects []Effect, params []float64, s State) bool {
 	sim.active, sim.amounts = readEffects(effects, params, s, sim.active[:0], sim.amounts[:0])
-	s.change(sim.active, sim.amounts)
+	s.Change(sim.active, sim.amounts)
 	sim.change += 2
 	for _, e := range sim.active {
 		for _, u := range e.Updates {

@@ -79,12 +79,7 @@ func planOf(courses [][]knot) (steps mxplan.Plan) {
 	return steps
 }
 
-func lengthOf(course []knot) (length float64) {
-	for i := 1; i < len(course); i++ {
-		length += course[i-1].at.Distance(course[i].at)
-	}
-	return length
-}
+func lengthOf(course []knot) float64 { return geom.PathLength(pointsOf(course)) }
 
 func pointsOf(course []knot) (points []geom.Point) {
 	for _, k := range course {
