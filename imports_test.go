@@ -36,6 +36,7 @@ var floors = [][]string{
 	{"task", "validate"},
 	{"pddl", "plan"},
 	{"source"},
+	{"transit"},
 	{"nlp", "ode", "lp", "route", "tour", "vrp", "dubins", "lattice", "geo", "elevation"},
 	{"expr"},
 	{"geom", "work"},

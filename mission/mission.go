@@ -28,7 +28,7 @@ type Mission struct {
 // Compile reads the files of a spec, and lays its shapes on a plane.
 func Compile(spec Spec) (*Mission, error) {
 	switch {
-	case len(spec.Vehicles) == 0 || len(spec.Visit) == 0:
+	case spec.Follow == "" && (len(spec.Vehicles) == 0 || len(spec.Visit) == 0):
 		return nil, errors.New("a mission needs Vehicles and something to Visit")
 	case len(spec.Recharge) > 0 && spec.Range == 0:
 		return nil, errors.New("a mission with Recharge needs a Range")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/mapfile"
@@ -73,7 +74,54 @@ type Spec struct {
 	Ceiling float64
 	// Climb is the steepest leg, up or down, in degrees; 45 if zero.
 	Climb float64
+
+	// Cover holds the areas to survey, and lines as corridors. It needs a Swath or a Camera.
+	Cover []Layer
+	// Swath is the width that one lane sees, and so the spacing of the lanes.
+	Swath float64
+	// Camera gives the Swath if that is zero, and says how often to take a photograph.
+	Camera Camera
+
+	// Acceleration, in metres a second squared, makes a vehicle stop at each corner. It needs a Speed.
+	Acceleration float64
+	// TurnRadius is that of the tightest turn. A route then has no corners.
+	TurnRadius float64
+	// Wind is a current for a boat. It needs a greater Speed, which is then through the air or the water.
+	Wind Wind
+
+	// Endurance is how long a full battery lasts, and SwapTime how long a recharge takes. They need a Speed.
+	Endurance, SwapTime time.Duration
+	// Reserve is the share of the Endurance and of the Range that is never used.
+	Reserve float64
+	// Depart is when the vehicles may leave. It has the year 0 if only the time of day is known.
+	Depart time.Time
+	// Capacity is the most Demand that a vehicle serves before it reloads, which it does wherever it recharges.
+	Capacity float64
+	// KeepApart is the least distance between vehicles that are under way. It needs a Speed.
+	KeepApart float64
+
+	// Follow is the path of a mission whose order, heights and commands are kept. It stands in place of Visit and Cover.
+	Follow string
+	// Done is the number of the last item of Follow that is behind the vehicle.
+	Done int
+	// Airborne says that the vehicles are under way. They do not take off, and first leave any zone that they are in.
+	Airborne bool
+	// Charge is the share of a full battery that the vehicles start with; all of it if zero.
+	Charge float64
+	// End is where every route ends, in place of Return.
+	End *Point
 }
+
+// Camera looks straight down from the Altitude.
+type Camera struct {
+	// Across and Along are its fields of view in degrees, across a lane and along it.
+	Across, Along float64
+	// FrontOverlap is the share of a photograph that the next one has too, and SideOverlap the share that the next lane has.
+	FrontOverlap, SideOverlap float64
+}
+
+// Wind blows at a Speed in metres a second, From a bearing in degrees clockwise from north.
+type Wind struct{ Speed, From float64 }
 
 // Vehicle is one member of the fleet.
 type Vehicle struct {
@@ -109,7 +157,16 @@ func (s Spec) request() (model.Request, error) {
 	r := model.Request{
 		Clearance: s.Clearance, Margin: s.Margin, Radius: s.Radius, Range: s.Range, Speed: s.Speed, Altitude: s.Altitude, Return: s.Return,
 		Terrain: slices.Clone(s.Terrain), Band: cmp.Or(s.Band, defaultBand), Ceiling: s.Ceiling, Climb: cmp.Or(s.Climb, defaultClimb),
+		Swath: s.Swath, Acceleration: s.Acceleration, TurnRadius: s.TurnRadius, WindSpeed: s.Wind.Speed, WindFrom: s.Wind.From,
+		Endurance: s.Endurance.Seconds(), SwapTime: s.SwapTime.Seconds(), Reserve: s.Reserve, Charge: cmp.Or(s.Charge, 1),
+		Depart: s.Depart, Capacity: s.Capacity, KeepApart: s.KeepApart, Follow: s.Follow, Done: s.Done, Airborne: s.Airborne || s.Done > 0,
 	}
+	if s.End != nil {
+		r.End = new(geom.Point(*s.End))
+	}
+	footprint := func(field float64) float64 { return 2 * s.Altitude * math.Tan(field*math.Pi/360) }
+	r.Swath = cmp.Or(s.Swath, footprint(s.Camera.Across)*(1-s.Camera.SideOverlap))
+	r.PhotoSpacing = footprint(s.Camera.Along) * (1 - s.Camera.FrontOverlap)
 	faults := []error{
 		checkMeasure("Clearance", s.Clearance, 0, maxClearance), checkMeasure("Radius", s.Radius, 0, maxRadius),
 		checkMeasure("Range", s.Range, minRange, maxRange), checkMeasure("Speed", s.Speed, minSpeed, maxSpeed),
@@ -136,6 +193,7 @@ func (s Spec) request() (model.Request, error) {
 	}
 	r.Visit, r.Recharge = sources("Visit", s.Visit), sources("Recharge", s.Recharge)
 	r.Avoid, r.Within = sources("Avoid", s.Avoid), sources("Within", s.Within)
+	r.Cover = sources("Cover", s.Cover)
 	return r, errors.Join(faults...)
 }
 

@@ -18,6 +18,9 @@ import (
 // defaultAltitude is in metres: above most trees and buildings, and below the usual ceiling of 120 m.
 const defaultAltitude = 50
 
+// defaultCamera has the overlaps that are usual for mapping.
+var defaultCamera = mission.Camera{FrontOverlap: 0.75, SideOverlap: 0.65}
+
 type missionCommand struct {
 	spec                         mission.Spec
 	outputs                      []string
@@ -30,7 +33,7 @@ type missionCommand struct {
 }
 
 func newMissionCommand() *cobra.Command {
-	c := &missionCommand{spec: mission.Spec{Altitude: defaultAltitude}, timeLimit: timeFlag(30 * time.Second)}
+	c := &missionCommand{spec: mission.Spec{Altitude: defaultAltitude, Camera: defaultCamera}, timeLimit: timeFlag(30 * time.Second)}
 	cmd := &cobra.Command{
 		Use:   "mission",
 		Short: "Plan routes on real maps, or check an existing mission",
@@ -63,6 +66,24 @@ Flags that take a file or a position may be repeated.`,
 	flags.Var(measureFlag{&r.Band, lengths, 2, 1e5}, "band", "over terrain, keep within this of the altitude (default 10)")
 	flags.Var(measureFlag{&r.Ceiling, lengths, 1, 1e5}, "ceiling", "never fly higher than this above the terrain")
 	flags.Var(measureFlag{&r.Climb, angles, 1, 85}, "climb", "over terrain, climb and descend at no more than this many degrees (default 45)")
+	flags.Var(layersFlag{layers: &r.Cover}, "cover", "survey the areas in `FILE`, and its lines as corridors")
+	flags.Var(measureFlag{&r.Swath, lengths, 0.01, 1e5}, "swath", "the width that one lane sees")
+	flags.Var((*fieldFlag)(&r.Camera), "fov", "the camera's field of view in degrees, across and along a lane, such as 74x53")
+	flags.Var((*overlapFlag)(&r.Camera), "overlap", "how much photographs overlap, along a lane and between lanes")
+	flags.Var(measureFlag{&r.Acceleration, accelerations, 0.001, 1000}, "acceleration", "stop at each corner, and gain or lose this many m/s in a second")
+	flags.Var(measureFlag{&r.TurnRadius, lengths, 0.01, 1e4}, "turn-radius", "never turn more tightly than this")
+	flags.Var((*windFlag)(&r.Wind), "wind", "the wind or current and the bearing that it comes from, such as 5@270")
+	flags.Var(spanFlag{&r.Endurance}, "endurance", "how long a full battery lasts, such as 25min")
+	flags.Var(shareFlag{&r.Reserve, 0, 0.99}, "reserve", "leave this share of each battery unused")
+	flags.Var(spanFlag{&r.SwapTime}, "swap-time", "how long a recharge or a change of battery takes")
+	flags.Var(measureFlag{&r.Capacity, amounts, 1e-6, 1e12}, "capacity", "serve at most this much demand between two calls at a --recharge")
+	flags.Var((*departFlag)(&r.Depart), "depart", "when the vehicles may leave, such as 08:30 or 2027-05-01T08:30+02:00")
+	flags.Var(measureFlag{&r.KeepApart, lengths, 0.01, 1e4}, "keep-apart", "keep vehicles this far from each other")
+	flags.StringVar(&r.Follow, "follow", "", "keep the order, heights and commands of the mission in `FILE`")
+	flags.IntVar(&r.Done, "done", 0, "go on from mid-flight, after item `N` of the mission to --follow")
+	flags.BoolVar(&r.Airborne, "airborne", false, "start under way: do not take off, and first leave any zone")
+	flags.Var(shareFlag{&r.Charge, 0.01, 1}, "charge", "start with this share of a full battery")
+	flags.Var(endFlag{&r.End}, "end", "end each route here")
 	flags.StringArrayVarP(&c.outputs, "output", "o", nil, "write the routes to `FILE`: "+missionFormats)
 	addPlotFlag(cmd, &c.plotPath)
 	flags.StringVar(&c.pddlDir, "emit-pddl", "", "save the domain and the problem in `DIR`")
@@ -79,7 +100,7 @@ func (c *missionCommand) run(cmd *cobra.Command) error {
 	switch r := c.spec; {
 	case cmd.Flags().Changed("check"):
 		return c.check(cmd)
-	case len(r.Vehicles) == 0 || len(r.Visit) == 0:
+	case r.Follow == "" && (len(r.Vehicles) == 0 || len(r.Visit) == 0):
 		return usagef("a mission needs --start and --visit, or else --check")
 	case len(r.Recharge) > 0 && r.Range == 0:
 		return usagef("--recharge needs --range")

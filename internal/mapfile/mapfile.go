@@ -73,6 +73,8 @@ type Feature struct {
 	Unrestricted bool
 	// LooseHoles marks a polygon from KML, whose viewers draw a hole wherever it lies.
 	LooseHoles bool
+	// Call counts where the feature is a site.
+	Call Call
 	// offset is where the feature starts in the file's text, or -1.
 	offset int
 }

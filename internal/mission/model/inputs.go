@@ -11,8 +11,8 @@ import (
 
 // inputs holds the maps of a request, by flag. One that is named twice is read once.
 type inputs struct {
-	visit, recharge, avoid, within, checked, all []*mapfile.Map
-	inDegrees                                    bool
+	visit, recharge, avoid, within, checked, cover, follow, all []*mapfile.Map
+	inDegrees                                                   bool
 }
 
 // key is the same for two sources of the same map.
@@ -63,6 +63,9 @@ func (m *Mission) read(checked []Source) (*inputs, error) {
 	}
 	in.checked, in.avoid, in.within = each(checked), each(m.Avoid), each(m.Within)
 	in.visit, in.recharge = each(m.Visit), each(m.Recharge)
+	if in.cover = each(m.Cover); m.Follow != "" {
+		in.follow = each([]Source{{Path: m.Follow}})
+	}
 
 	grid := slices.IndexFunc(in.all, func(file *mapfile.Map) bool { return file.Units == mapfile.Metres })
 	in.inDegrees = grid < 0

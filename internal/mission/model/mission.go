@@ -5,6 +5,7 @@ package model
 import (
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/mxplan/mxplan/internal/elevation"
 	"github.com/mxplan/mxplan/internal/geo"
@@ -38,6 +39,25 @@ type Request struct {
 	// a Ceiling that is not 0. Climb is the steepest leg in degrees.
 	Terrain              []string
 	Band, Ceiling, Climb float64
+
+	// Cover holds the areas and corridors to survey, with lanes that are Swath apart. A camera fires after each
+	// PhotoSpacing along them, unless that is 0.
+	Cover               []Source
+	Swath, PhotoSpacing float64
+	// With a WindSpeed, Speed is through the air. WindFrom is in degrees clockwise from north.
+	Acceleration, TurnRadius, WindSpeed, WindFrom float64
+	// Endurance and SwapTime are in seconds. Reserve and Charge, which is that at the start, are shares of a full battery.
+	Endurance, SwapTime, Reserve, Charge float64
+	// Depart is zero if it is not known, and has the year 0 if only the time of day is.
+	Depart              time.Time
+	Capacity, KeepApart float64
+	// Follow is the path of a mission to keep to, of which the items up to Done are left out.
+	Follow string
+	Done   int
+	// Airborne vehicles are under way at their starts.
+	Airborne bool
+	// End, unless nil, is where every route ends.
+	End *geom.Point
 }
 
 // Source is the path of a map, or else the map itself.
@@ -53,6 +73,8 @@ type Mission struct {
 	Notes []string
 	// Inputs holds the path of every file that was read.
 	Inputs []string
+	// Coverage is that of the lanes, and zero without any.
+	Coverage Coverage
 
 	// plane is nil if the maps are in metres.
 	plane *geo.Plane
@@ -74,6 +96,10 @@ type place struct {
 	shape *geom.Shape
 	// object is its name in the problem.
 	object string
+	call
+	// exit makes a lane of a site that is a point: the vehicle goes straight from there to the exit.
+	exit *geom.Point
+	followed
 }
 
 // Load reads the files of a request. Faults in them come as source.Diagnostics.
@@ -87,6 +113,13 @@ func Load(request Request) (*Mission, error) {
 		return nil, err
 	}
 	groups := []group{{name: "--start"}}
+	for _, file := range files.follow {
+		stops, err := m.adopt(file)
+		if err != nil {
+			return nil, err
+		}
+		groups = append(groups, group{file.Path, stops})
+	}
 	for i, start := range m.Starts {
 		if err := mapfile.CheckPosition(start, files.inDegrees); err != nil {
 			return nil, fmt.Errorf("in --start, %w", err)
@@ -146,10 +179,13 @@ func (m *Mission) addPlaces(files *inputs) (err error) {
 		if err != nil {
 			return err
 		}
-		m.homes = append(m.homes, place{name: m.startName(i), shape: spot})
+		m.homes = append(m.homes, place{name: m.startName(i), shape: spot, call: anyCall})
 	}
 	var sitesErr, padsErr error
 	m.sites, sitesErr = m.places(files.visit, m.Radius)
+	for _, file := range files.follow {
+		m.sites, sitesErr = m.followedSites(file)
+	}
 	m.pads, padsErr = m.places(files.recharge, 0)
 	if err := joinFaults([]error{sitesErr, padsErr}); err != nil {
 		return err
@@ -180,11 +216,15 @@ func (m *Mission) places(files []*mapfile.Map, radius float64) (places []place, 
 			if err != nil {
 				return nil, err
 			}
+			asked, err := m.callOf(file, f)
+			if err != nil {
+				return nil, err
+			}
 			if len(regions) == 0 {
 				distant = append(distant, f.Name)
 			}
 			for _, region := range regions {
-				places = append(places, place{name: region.Name, shape: m.widened(region, radius)})
+				places = append(places, place{name: region.Name, shape: m.widened(region, radius), call: asked})
 			}
 			if len(places) > maxPlaces {
 				return nil, fmt.Errorf("%s brings the places above the limit of %d", file.Path, maxPlaces)

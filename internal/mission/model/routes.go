@@ -19,6 +19,10 @@ const (
 	Visit    Kind = "visit"
 	Recharge Kind = "recharge"
 	Home     Kind = "return"
+	End      Kind = "end"
+	// Only turns lie between the two ends of a lane.
+	LaneStart Kind = "lane-start"
+	LaneEnd   Kind = "lane-end"
 )
 
 // Waypoint is a point of a route. Its neighbour may be at the same position.
@@ -35,7 +39,15 @@ type Waypoint struct {
 	Time, Height float64
 	// AboveSea and Ground are the metres of the vehicle and of the ground above sea level, or 0 with no terrain.
 	AboveSea, Ground float64
+	// Hold is the seconds of waiting here, after Time. At a start or a recharge they pass on the ground, before the take-off.
+	Hold float64
+
+	// place is that of a visit, a recharge or an end of a lane.
+	place *place
 }
+
+// Lands reports whether a flight that ends at the waypoint ends on the ground.
+func (w Waypoint) Lands() bool { return w.Kind == Recharge || w.Kind == Home || w.Kind == End }
 
 // Route is the way of one vehicle, from its start.
 type Route []Waypoint
@@ -78,6 +90,9 @@ func (m *Mission) Routes(problem *mxplan.Problem, steps mxplan.Plan) ([]Route, m
 			return nil, nil, err
 		}
 	}
+	if routes, err = m.keepApart(routes); err != nil {
+		return nil, nil, err
+	}
 	steps = planOf(courses)
 	if verdict, err := problem.Validate(steps); err != nil {
 		return nil, nil, err
@@ -102,7 +117,7 @@ func (m *Mission) Routes(problem *mxplan.Problem, steps mxplan.Plan) ([]Route, m
 func (m *Mission) route(course []knot) (r Route, err error) {
 	r = Route{{At: m.position(course[0]), Kind: Start}}
 	for i, k := range course[1:] {
-		next := Waypoint{At: m.position(k), Kind: k.kind}
+		next := Waypoint{At: m.position(k), Kind: k.kind, place: k.place}
 		if k.place != nil {
 			next.Name = k.place.name
 		}
@@ -116,10 +131,9 @@ func (m *Mission) route(course []knot) (r Route, err error) {
 		r = append(r, Waypoint{At: last.At, Kind: Home, Travelled: last.Travelled})
 	}
 	for i := range r {
-		if r[i].Height = m.Altitude; m.Speed > 0 {
-			r[i].Time = r[i].Travelled / m.Speed
-		}
+		r[i].Height = m.Altitude
 	}
+	m.schedule(r)
 	return slices.CompactFunc(r, func(a, b Waypoint) bool { return a.At == b.At && a.Kind == Turn && b.Kind == Turn }), nil
 }
 

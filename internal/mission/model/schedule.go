@@ -1,0 +1,133 @@
+package model
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/transit"
+)
+
+// How a multicopter takes off and lands, by ArduCopter's defaults, in metres and seconds.
+const (
+	climbRate, descentRate     = 2.5, 1.5
+	flareHeight, touchdownRate = 10, 0.5
+	spoolUp                    = 5
+)
+
+// straightOn is the sine of the least bend at which a vehicle stops. Rounding bends a line by less.
+const straightOn = 0.005
+
+// Pace returns how the vehicles move. With no speed, a second stands for a metre.
+func (m *Mission) Pace() transit.Pace {
+	sin, cos := math.Sincos(m.WindFrom * math.Pi / 180)
+	pace := transit.Pace{Speed: m.Speed, Drift: geom.Point{X: -sin, Y: -cos}.Scale(m.WindSpeed), Acceleration: m.Acceleration, TurnRadius: m.TurnRadius}
+	if m.Speed == 0 {
+		pace.Speed = 1
+	}
+	return pace
+}
+
+// IsTimed reports whether the mission minimises time rather than length. Only then do take-offs and landings take time.
+func (m *Mission) IsTimed() bool {
+	return m.Speed > 0 && (len(m.Cover) > 0 || m.Acceleration+m.WindSpeed+m.Endurance+m.SwapTime+m.KeepApart > 0 ||
+		slices.ContainsFunc(m.sites, func(site place) bool { return site.dwell+site.open > 0 || !math.IsInf(site.close, 1) }))
+}
+
+// hovers reports whether the vehicles spend time going straight up and down.
+func (m *Mission) hovers() bool { return m.Altitude > 0 && m.TurnRadius == 0 && m.IsTimed() }
+
+// TakeOffTime returns the seconds from the ground up to the altitude.
+func (m *Mission) TakeOffTime() float64 {
+	if !m.hovers() {
+		return 0
+	}
+	return spoolUp + m.Altitude/climbRate
+}
+
+// LandingTime returns the seconds from the altitude down to the ground.
+func (m *Mission) LandingTime() float64 {
+	if !m.hovers() {
+		return 0
+	}
+	flare := min(m.Altitude, flareHeight)
+	return (m.Altitude-flare)/descentRate + flare/touchdownRate
+}
+
+// Move returns the leg that arrives at a waypoint, in true metres east and north.
+func (m *Mission) Move(r Route, i int) geom.Point {
+	return m.plane.Project(r[i].At).Sub(m.plane.Project(r[i-1].At)).Unit().Scale(r[i].Travelled - r[i-1].Travelled)
+}
+
+// Pause returns the seconds from the arrival at a waypoint until the vehicle moves on.
+func (m *Mission) Pause(w Waypoint) float64 {
+	switch {
+	case w.Kind == Start && !m.Airborne:
+		return w.Hold + m.TakeOffTime()
+	case w.Kind == Recharge:
+		return m.LandingTime() + w.Hold + m.TakeOffTime()
+	default:
+		return w.Hold
+	}
+}
+
+// schedule gives each waypoint its time, from the legs and the holds. Legs in one line count as one.
+func (m *Mission) schedule(r Route) {
+	if m.Speed == 0 {
+		return
+	}
+	pace := m.Pace()
+	for from := 0; from+1 < len(r); {
+		to, move := from+1, m.Move(r, from+1)
+		for to+1 < len(r) && m.Pause(r[to]) == 0 {
+			next := m.Move(r, to+1)
+			if move.Dot(next) < 0 || math.Abs(move.Unit().Cross(next.Unit())) > straightOn {
+				break
+			}
+			to, move = to+1, move.Add(next)
+		}
+		leaves, seconds, length := r[from].Time+m.Pause(r[from]), pace.Leg(move), r[to].Travelled-r[from].Travelled
+		for i := from + 1; i <= to; i++ {
+			if r[i].Time = leaves; length > 0 {
+				r[i].Time += seconds * (r[i].Travelled - r[from].Travelled) / length
+			}
+		}
+		from = to
+	}
+}
+
+// FlightTime returns the seconds from a flight's take-off to its landing, or to its end in the air.
+func (m *Mission) FlightTime(flight Route) float64 {
+	first, last := flight[0], flight[len(flight)-1]
+	takeOff := first.Time + first.Hold
+	if first.Kind == Recharge {
+		takeOff += m.LandingTime()
+	}
+	if last.Lands() {
+		return last.Time + m.LandingTime() - takeOff
+	}
+	return last.Time + last.Hold - takeOff
+}
+
+// ChargeLeft returns the share of a full battery that is left after a flight, or NaN if nothing limits flights.
+func (m *Mission) ChargeLeft(flight Route) float64 {
+	used := math.NaN()
+	switch {
+	case m.Endurance > 0 && m.Range > 0:
+		used = max(m.FlightTime(flight)/m.Endurance, flight.Length()/m.Range)
+	case m.Endurance > 0:
+		used = m.FlightTime(flight) / m.Endurance
+	case m.Range > 0:
+		used = flight.Length() / m.Range
+	}
+	if flight[0].Kind == Start {
+		return m.Charge - used
+	}
+	return 1 - used
+}
+
+// keepsLimits reports whether a scheduled route keeps its reserve, and starts each visit before its site closes.
+func (m *Mission) keepsLimits(r Route) bool {
+	return !slices.ContainsFunc(r.Flights(), func(flight Route) bool { return m.ChargeLeft(flight) < m.Reserve }) &&
+		!slices.ContainsFunc(r, func(w Waypoint) bool { return w.Kind == Visit && w.Time > w.place.close })
+}
