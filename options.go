@@ -49,6 +49,9 @@ type Options struct {
 	Sequential bool
 	// MemoryLimit caps, in bytes, what the search may store; 0 sets no cap.
 	MemoryLimit int64
+	// From, unless nil, is a plan to start from. If it is valid, and keeps to Clearance and Sequential, the result is no
+	// worse. Otherwise it is repaired or, failing that, the ordinary search runs. Result.From tells which.
+	From Plan
 	// Stats asks for Result.Stats.
 	Stats bool
 	// Descent holds the settings of the engine "mxplanner"; nil stands for [DefaultDescent].

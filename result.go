@@ -43,6 +43,8 @@ type Result struct {
 	Limit Limit
 	// Reasons says why there is no plan: the links of the proof, or how near the search came.
 	Reasons []string
+	// From is nil unless Options.From gave a plan, and there was time to replay it.
+	From *Reuse
 	// Stats is nil unless Options.Stats asks for it and the engine ran to its end.
 	Stats *Stats
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/pddl"
+	"github.com/mxplan/mxplan/internal/plan"
 	"github.com/mxplan/mxplan/internal/task"
 )
 
@@ -18,6 +19,9 @@ type search struct {
 	problem *Problem
 	send    func(bulletin)
 	result  Result
+	// given is Options.From, and from the same in the ground task. Both are nil without it.
+	given []plan.Step
+	from  *engine.Given
 	// separation is the time between happenings that interfere.
 	separation float64
 	// rejected tells why the latest invalid plan was so, and unjudged that it may not have been.
@@ -50,14 +54,19 @@ func (s *search) run(ctx context.Context, chosen engine.Engine, options engine.O
 
 func (s *search) groundAndPlan(ctx context.Context, chosen engine.Engine, options engine.Options) (err error) {
 	defer catchPanic(&err)
+	if s.given != nil {
+		if s.judgeGiven(options); s.hasEnough(options) {
+			return nil
+		}
+	}
 	ground, err := task.GroundApart(ctx, s.problem.model, options.Separation)
 	if tooLarge, ok := errors.AsType[*task.LimitError](err); ok {
-		s.result.Limit, s.result.Reasons = LimitSize, []string{tooLarge.Error()}
+		s.giveUp(LimitSize, tooLarge.Error())
 		return nil
 	}
 	if err != nil {
-		if s.result.Limit = limitOf(ctx); s.result.Limit != "" {
-			s.result.Reasons = []string{"the task was still being grounded"}
+		if limit := limitOf(ctx); limit != "" {
+			s.giveUp(limit, "the task was still being grounded")
 			return nil
 		}
 		return publicError(err)
@@ -67,8 +76,28 @@ func (s *search) groundAndPlan(ctx context.Context, chosen engine.Engine, option
 		return fmt.Errorf("%w: a clearance needs an action with a real parameter to steer by", ErrUnsupported)
 	}
 
-	options.Offer, options.Prove, options.Explain = s.offer, s.prove, s.explain
-	outcome := chosen(ctx, ground, options)
+	if s.given != nil {
+		if s.from = s.groundGiven(ctx, ground, options.Clearance); s.hasEnough(options) {
+			return nil
+		}
+	}
+	options.From, options.Offer, options.Prove, options.Explain = s.from, s.offer, s.prove, s.explain
+	return s.conclude(ctx, chosen(ctx, ground, options))
+}
+
+func (s *search) hasEnough(options engine.Options) bool {
+	return s.result.Status == Solved && options.Effort == engine.FirstPlan
+}
+
+// giveUp notes a limit that was met before any search.
+func (s *search) giveUp(limit Limit, reason string) {
+	if s.result.Limit = limit; s.result.Status != Solved {
+		s.result.Reasons = []string{reason}
+	}
+}
+
+// conclude takes what the engine has proved, and its reasons why there is no plan.
+func (s *search) conclude(ctx context.Context, outcome engine.Outcome) error {
 	if outcome.HasBound {
 		s.prove(outcome.Bound)
 	}
@@ -99,6 +128,9 @@ func (s *search) groundAndPlan(ctx context.Context, chosen engine.Engine, option
 
 // explain words an engine's best attempt.
 func (s *search) explain(reasons []string, attempt *engine.Attempt) {
+	if s.result.Status == Solved { // by the given plan
+		return
+	}
 	if len(s.result.Reasons) == 0 {
 		s.result.Reasons = slices.Clone(reasons)
 		s.send(bulletin{betterReasons, s.result, s.fault}) // in case the replay outlasts the grace
@@ -130,6 +162,7 @@ func (s *search) offer(steps []task.Step) bool {
 		return true
 	}
 	s.result.Status, s.result.Plan, s.result.Cost, s.result.Reasons = Solved, publicPlan(printed), verdict.Cost, nil
+	s.result.From = s.reuseIn(printed)
 	s.reconcileBound()
 	s.send(bulletin{betterPlan, s.result, s.fault})
 	return true

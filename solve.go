@@ -52,6 +52,9 @@ func (p *Problem) solveWith(ctx context.Context, chosen engine.Engine, options O
 		case <-left:
 		}
 	}}
+	if options.From != nil {
+		s.given = options.From.internal()
+	}
 	go s.run(searchCtx, chosen, engineOptions)
 
 	ended := ctx.Done()

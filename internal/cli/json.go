@@ -24,6 +24,7 @@ type summary struct {
 	Iterations  int                 `json:"iterations,omitempty"`
 	Limit       mxplan.Limit        `json:"limit,omitempty"`
 	Reasons     []string            `json:"reasons,omitempty"`
+	From        *mxplan.Reuse       `json:"from,omitempty"`
 	Stats       *mxplan.Stats       `json:"stats,omitempty"`
 	Failure     *mxplan.Failure     `json:"failure,omitempty"`
 	Diagnostics []mxplan.Diagnostic `json:"diagnostics,omitempty"`
@@ -90,7 +91,7 @@ func stepsJSON(steps mxplan.Plan) []stepJSON {
 func resultJSON(result mxplan.Result) summary {
 	return summary{
 		Status: string(result.Status), Steps: stepsJSON(result.Plan), End: endOf(result.Plan),
-		Limit: result.Limit, Reasons: result.Reasons, Stats: result.Stats,
+		Limit: result.Limit, Reasons: result.Reasons, From: result.From, Stats: result.Stats,
 		Cost: optional(result.Cost, result.Status == mxplan.Solved), Bound: optional(result.Bound, result.HasBound),
 	}
 }

@@ -26,6 +26,7 @@ type solveCommand struct {
 	options                mxplan.Options
 	planPath, plotPath     string
 	reportPath, format     string
+	fromPath               string
 	asJSON, first, improve bool
 	timeLimit              timeFlag
 	memoryLimit            sizeFlag
@@ -49,6 +50,7 @@ or on Ctrl-C, it prints the best plan so far. The validator has replayed every p
 		Example: `  mxplan solve domain.pddl problem.pddl
   mxplan solve domain.pddl problem.pddl --clearance 2 --plot route.svg
   mxplan solve domain.pddl problem.pddl --report route.html
+  mxplan solve domain.pddl changed.pddl --from old.plan --first
   mxplan solve domain.pddl problem.pddl --improve --time-limit 5m --gap 1% -o best.plan`,
 		Args: expectArgs(2, 2),
 		RunE: s.run,
@@ -56,6 +58,7 @@ or on Ctrl-C, it prints the best plan so far. The validator has replayed every p
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&s.planPath, "output", "o", "", "also keep the best plan so far in `FILE`")
+	flags.StringVar(&s.fromPath, "from", "", "start from the plan in `FILE`, and repair it if it no longer fits")
 	addJSONFlag(cmd, &s.asJSON, "result")
 	flags.StringVar(&s.format, "format", formatPlain, "write the plan in this `FORM`: plain, or popf for ROSPlan and PlanSys2")
 	addPlotFlag(cmd, &s.plotPath)
@@ -101,6 +104,7 @@ func (s *solveCommand) run(cmd *cobra.Command, args []string) error {
 	} else if text != "" {
 		err = errors.Join(err, printOut(cmd, text))
 	}
+	noteReuse(cmd, result)
 	s.summarise(cmd, result)
 	if s.options.Stats && !s.asJSON {
 		printStats(cmd, result.Stats)
@@ -136,6 +140,9 @@ func (s *solveCommand) prepare(inputs []string) (err error) {
 	if s.planFile, err = newOutput("-o", s.planPath, inputs); err != nil {
 		return err
 	}
+	if s.fromPath != "" { // which only -o may replace
+		inputs = append(slices.Clone(inputs), s.fromPath)
+	}
 	if s.plot, err = newPlotOutput(s.plotPath, append(slices.Clone(inputs), s.planPath)); err != nil {
 		return err
 	}
@@ -158,7 +165,7 @@ func (s *solveCommand) search(cmd *cobra.Command, domainPath, problemPath string
 	defer abort(nil)
 	watchMemory(ctx, int64(s.memoryLimit), func() { abort(errMemoryFull) })
 
-	problem, err := loadBefore(ctx, domainPath, problemPath)
+	problem, err := s.loadBefore(ctx, domainPath, problemPath)
 	if err != nil {
 		return nil, mxplan.Result{}, err
 	}
@@ -182,16 +189,20 @@ func (s *solveCommand) search(cmd *cobra.Command, domainPath, problemPath string
 }
 
 // loadBefore returns neither a problem nor an error if ctx ends first, as it may on a silent pipe.
-func loadBefore(ctx context.Context, domainPath, problemPath string) (*mxplan.Problem, error) {
+func (s *solveCommand) loadBefore(ctx context.Context, domainPath, problemPath string) (*mxplan.Problem, error) {
 	var problem *mxplan.Problem
+	var from mxplan.Plan
 	loaded := make(chan error, 1)
 	go func() {
 		var err error
-		problem, err = mxplan.Load(domainPath, problemPath)
+		if problem, err = mxplan.Load(domainPath, problemPath); err == nil && s.fromPath != "" {
+			from, err = mxplan.LoadPlan(s.fromPath)
+		}
 		loaded <- err
 	}()
 	select {
 	case err := <-loaded:
+		s.options.From = from
 		return problem, err
 	case <-ctx.Done():
 		return nil, nil

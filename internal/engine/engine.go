@@ -37,6 +37,8 @@ type Options struct {
 	Budget work.Amount
 	// Gap, if positive, ends the run once the cost is proved within that fraction of the optimum.
 	Gap float64
+	// From, unless nil, is a plan to start from. An engine that has no use for it searches as ever.
+	From *Given
 	// Prove, unless nil, receives each better lower limit on Task.Cost. Its calls overlap neither
 	// each other nor those of Offer.
 	Prove func(bound float64)

@@ -12,16 +12,7 @@ import (
 // reports whether that skeleton is valid as it stands or could be mended.
 func (e *Editor) Recover(steps []task.Step) bool {
 	c, original := e.catalog, e.catalog.Restated.Original
-	byAction, byEvent := map[*task.Action][]*skeleton.Operator{}, map[*task.Event][]*skeleton.Operator{}
-	for _, op := range c.Operators {
-		if op.Action == nil {
-			byEvent[op.Event] = append(byEvent[op.Event], op)
-			continue
-		}
-		for _, origin := range c.Restated.Origins[op.Action.ID] {
-			byAction[origin] = append(byAction[origin], op)
-		}
-	}
+	byAction, byEvent := e.variants()
 	var d skeleton.Draft
 	state, next, sim := c.Start.Clone(), task.State{}, original.NewSimulator()
 	for _, step := range steps {
@@ -30,8 +21,8 @@ func (e *Editor) Recover(steps []task.Step) bool {
 			return false
 		}
 		for _, event := range sim.Fired() {
-			if variants := byEvent[c.Task.Events[slices.Index(original.Events, event)]]; len(variants) > 0 {
-				d.Append(skeleton.Stop{Op: variants[0]}, skeleton.Start{})
+			if op := byEvent(event); op != nil {
+				d.Append(skeleton.Stop{Op: op}, skeleton.Start{})
 			}
 		}
 		state, next = next, state
@@ -40,6 +31,30 @@ func (e *Editor) Recover(steps []task.Step) bool {
 	if !d.Stops.IsComplete() {
 		return false
 	}
+	markLaid(d)
+	return e.Mend(d)
+}
+
+// variants returns the operators of each action of the original task, and a function that gives one of an event, or nil.
+func (e *Editor) variants() (map[*task.Action][]*skeleton.Operator, func(*task.Event) *skeleton.Operator) {
+	c := e.catalog
+	byAction, byEvent := map[*task.Action][]*skeleton.Operator{}, map[*task.Event]*skeleton.Operator{}
+	for _, op := range c.Operators {
+		if op.Action != nil {
+			for _, origin := range c.Restated.Origins[op.Action.ID] {
+				byAction[origin] = append(byAction[origin], op)
+			}
+		} else if byEvent[op.Event] == nil {
+			byEvent[op.Event] = op
+		}
+	}
+	return byAction, func(event *task.Event) *skeleton.Operator {
+		return byEvent[c.Task.Events[slices.Index(c.Restated.Original.Events, event)]]
+	}
+}
+
+// markLaid has the steering steps of a draft stay as they are.
+func markLaid(d skeleton.Draft) {
 	origins := map[*structure.Point]*skeleton.Site{}
 	for i, stop := range d.Stops {
 		for _, visit := range stop.Op.Visits {
@@ -47,28 +62,32 @@ func (e *Editor) Recover(steps []task.Step) bool {
 			origins[visit.Point] = visit.Site
 		}
 	}
-	return e.Mend(d)
 }
 
 // appendVariant adds the last of some operators that applies, since later variants are the narrower
-// ones, which promise more. The steps of a leg make one stop, or none if it is implicit.
-func (e *Editor) appendVariant(d *skeleton.Draft, variants []*skeleton.Operator, state task.State, step task.Step) {
+// ones, which promise more. It reports whether there is one.
+func (e *Editor) appendVariant(d *skeleton.Draft, variants []*skeleton.Operator, state task.State, step task.Step) bool {
 	for _, op := range slices.Backward(variants) {
 		params, fits := step.Params, true
 		if op.Action != nil {
 			params, fits = e.catalog.Restated.Params(op.Action, step)
 		}
-		if !fits || !op.Pre.Holds(state, params) {
-			continue
+		if fits && op.Pre.Holds(state, params) {
+			appendStop(d, op, params)
+			return true
 		}
-		if op.Leg != nil && (op.Leg.Implicit || !op.Leg.Lot && d.Len() > 0 && d.Stops[d.Len()-1].Op == op) {
-			return
-		}
-		start := skeleton.Start{Solved: true}
-		if op.Leg == nil && !op.Plain {
-			start.Params = params
-		}
-		d.Append(skeleton.Stop{Op: op}, start)
+	}
+	return false
+}
+
+// appendStop makes the steps of a leg one stop, or none if it is implicit.
+func appendStop(d *skeleton.Draft, op *skeleton.Operator, params []float64) {
+	if op.Leg != nil && (op.Leg.Implicit || !op.Leg.Lot && d.Len() > 0 && d.Stops[d.Len()-1].Op == op) {
 		return
 	}
+	start := skeleton.Start{Solved: true}
+	if op.Leg == nil && !op.Plain {
+		start.Params = params
+	}
+	d.Append(skeleton.Stop{Op: op}, start)
 }

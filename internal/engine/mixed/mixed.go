@@ -35,6 +35,8 @@ type planner struct {
 	phases  *phases
 	prover  *proof.Prover
 
+	// given is Options.From, which options lacks, so that no part of the run takes it for its own.
+	given     *engine.Given
 	incumbent *engine.Incumbent
 	// best is the skeleton that the search goes on from. It is the incumbent's, unless that was found
 	// with none.
@@ -78,19 +80,22 @@ func Plan(ctx context.Context, t *task.Task, options engine.Options) engine.Outc
 
 func newPlanner(ctx context.Context, options engine.Options) *planner {
 	p := &planner{ctx: ctx, options: options, incumbent: engine.NewIncumbent(options), best: noCandidate(), team: &team{}}
+	p.given, p.options.From = options.From, nil
 	p.phases = &phases{spent: p.spent}
 	return p
 }
 
 func (p *planner) search() {
 	explainer, improve := p.newExplainer(), p.improve
-	d := p.startDispatch(false)
-	if d != nil {
-		improve = d.improve
-	} else if c := p.startCircuit(); c != nil {
-		improve = c.improve
-	} else {
-		p.findFirst()
+	var d *dispatch
+	if !p.resume() {
+		if d = p.startDispatch(false); d != nil {
+			improve = d.improve
+		} else if c := p.startCircuit(); c != nil {
+			improve = c.improve
+		} else {
+			p.findFirst()
+		}
 	}
 	explainer.conclude()
 	if (d != nil || p.best.found()) && p.options.Effort != engine.FirstPlan {

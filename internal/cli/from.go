@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mxplan/mxplan"
+)
+
+// noteReuse tells on standard error what became of the plan of --from.
+func noteReuse(cmd *cobra.Command, result mxplan.Result) {
+	reuse := result.From
+	if reuse == nil {
+		return
+	}
+	if reuse.Failure != nil {
+		note(cmd, "the given plan does not fit: %s", strings.ReplaceAll(reuse.Failure.String(), "\n", "\n  "))
+	}
+	steps := count(reuse.Steps, "step")
+	switch reuse.Fate {
+	case mxplan.Kept:
+		note(cmd, "the given plan is valid, and is kept")
+	case mxplan.Improved:
+		note(cmd, "the given plan is valid at a cost of %.7g, and was improved: %d of its %s unchanged", reuse.Cost, reuse.Unchanged, steps)
+	case mxplan.Repaired:
+		note(cmd, "it was repaired: %d of its %s unchanged", reuse.Unchanged, steps)
+	case mxplan.Replaced:
+		note(cmd, "it was not repaired, and the plan comes from the ordinary search")
+	case mxplan.Unrepaired:
+		note(cmd, "it was not repaired")
+	}
+}
