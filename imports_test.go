@@ -33,7 +33,7 @@ var floors = [][]string{
 	{"hints", "rewrite", "automaton"},
 	{"proof", "heuristic"},
 	{"structure", "schedule"},
-	{"task", "validate"},
+	{"task", "validate", "units"},
 	{"pddl", "plan"},
 	{"source"},
 	{"transit"},

@@ -140,6 +140,9 @@ func (m *Map) absorb(part *Map) {
 	}
 	m.Legs = append(m.Legs, part.Legs...)
 	m.Unread = append(m.Unread, part.Unread...)
+	for _, h := range part.Headings {
+		m.listHeading(h)
+	}
 	for _, warning := range part.Warnings {
 		if len(m.Warnings) < maxFaults {
 			m.Warnings = append(m.Warnings, warning)

@@ -31,6 +31,7 @@ type sheet struct {
 	header    []string
 	// The columns are -1 where there is none.
 	x, y, name, radius, vehicle int
+	terms                       []termField
 
 	// sum adds up the positions so far, and lastStops holds the latest of each vehicle.
 	sum       geom.Point
@@ -151,12 +152,27 @@ func (s *sheet) skipTitle(r row) {
 	}
 }
 
+func (s *sheet) isUnits(r row) bool {
+	return len(s.Features) == 0 && isUnit(r.cell(s.x)) && isUnit(r.cell(s.y))
+}
+
+// takeUnits adds a row of units to the headings of the terms. One that is not understood, such as "hh:mm", is passed
+// over, unless a height would then be taken for metres.
+func (s *sheet) takeUnits(r row) {
+	for i, field := range s.terms {
+		joined := strings.TrimSpace(s.header[field.index] + " " + r.cell(field.index))
+		if h := headingOf(joined); h.IsRead || h.Term == Height || h.Term.OfZone() {
+			s.terms[i].heading = joined
+		}
+	}
+}
+
 // whyNoSite says what a row is if it gives no position, or else returns "".
 func (s *sheet) whyNoSite(r row) string {
 	switch {
 	case strings.HasPrefix(r.cell(0), "#") && r.cell(s.y) == "":
 		return "a comment"
-	case len(s.Features) == 0 && isUnit(r.cell(s.x)) && isUnit(r.cell(s.y)):
+	case s.isUnits(r):
 		return "a row of units"
 	case slices.Equal(r.cells, s.header):
 		return "a repeat of the header"
@@ -166,6 +182,9 @@ func (s *sheet) whyNoSite(r row) string {
 }
 
 func (s *sheet) readRow(r row) {
+	if s.isUnits(r) {
+		s.takeUnits(r)
+	}
 	if what := s.whyNoSite(r); what != "" {
 		s.warnf(r.offset, "this row is left out, as %s", what)
 		return
@@ -193,6 +212,11 @@ func (s *sheet) readRow(r row) {
 	}
 	s.lastStops[r.cell(s.vehicle)] = stop
 	s.add(spot(stop.Name, at, radius, r.offset))
+	var attributes []attribute
+	for _, field := range s.terms {
+		attributes = append(attributes, attribute{field.heading, r.cell(field.index), r.offset})
+	}
+	s.attach(len(s.Features)-1, attributes)
 }
 
 // isSums reports whether a row has both the whole name and the numbers of a spreadsheet's totals.

@@ -42,7 +42,12 @@ func (s *sheet) takeHeader(cells []string) bool {
 	s.header, s.radius, s.vehicle = cells, column(cells, "radius"), column(cells, "vehicle")
 	others := slices.Clone(cells)
 	others[s.x], others[s.y] = "", ""
-	if s.name = column(others, nameHeadings...); s.name < 0 && min(s.x, s.y) > 0 && s.radius != 0 {
+	for i, cell := range others {
+		if headingOf(cell).IsRead {
+			s.terms, others[i] = append(s.terms, termField{i, cell}), ""
+		}
+	}
+	if s.name = column(others, nameHeadings...); s.name < 0 && min(s.x, s.y) > 0 && s.radius != 0 && !headingOf(cells[0]).IsRead {
 		s.name = 0
 	}
 	return true
@@ -52,11 +57,13 @@ func (s *sheet) takeHeader(cells []string) bool {
 func (s *sheet) warnUnused() {
 	var names []string
 	for i, heading := range s.header {
-		if !s.filled[i] || slices.Contains([]int{s.x, s.y, s.name, s.radius, s.vehicle}, i) {
+		if !s.filled[i] || slices.Contains([]int{s.x, s.y, s.name, s.radius, s.vehicle}, i) || headingOf(heading).IsRead {
 			continue
 		}
 		if heading = printable(heading); heading == "" {
 			names = append(names, fmt.Sprintf("column %d", i+1))
+		} else if term := headingOf(heading).Term; term != "" {
+			names = append(names, fmt.Sprintf("%q (is it %q?)", heading, term))
 		} else {
 			names = append(names, strconv.Quote(heading))
 		}

@@ -32,11 +32,15 @@ type table struct {
 	// Field i spans edges[i] to edges[i+1] of a row. The name and the radius are -1 where there is none.
 	edges        []int
 	name, radius int
+	// terms holds the headings that are terms or resemble one, by field.
+	terms []termField
 	// encoding is nil unless a .cpg file names one.
 	encoding encoding.Encoding
 }
 
-type attributes struct {
+// record is a row of a table.
+type record struct {
+	terms     []attribute
 	name      string
 	radius    float64
 	isDeleted bool
@@ -65,6 +69,11 @@ func readTable(data []byte, codePage string) (t table, err error) {
 		return t, damaged
 	}
 	t.rows, t.count, t.name, t.radius = data[start:], int(count), column(headings, nameHeadings...), column(headings, "radius")
+	for i, heading := range headings {
+		if headingOf(heading).Term != "" {
+			t.terms = append(t.terms, termField{i, heading})
+		}
+	}
 	// ESRI writes a bare number for a code page.
 	label := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(codePage)), "ansi ")
 	for _, prefix := range [...]string{"", "cp", "windows-"} {
@@ -75,7 +84,7 @@ func readTable(data []byte, codePage string) (t table, err error) {
 	return t, nil
 }
 
-func (t table) row(index int) (a attributes, err error) {
+func (t table) row(index int) (a record, err error) {
 	if index >= t.count {
 		return a, nil
 	}
@@ -87,6 +96,9 @@ func (t table) row(index int) (a attributes, err error) {
 		return bytes.Trim(row[t.edges[column]:t.edges[column+1]], " \x00")
 	}
 	a.isDeleted, a.name = row[0] == '*', t.text(cell(t.name))
+	for _, field := range t.terms {
+		a.terms = append(a.terms, attribute{field.heading, strings.Trim(t.text(cell(field.index)), "*"), -1})
+	}
 	if radius := strings.Trim(string(cell(t.radius)), "*"); radius != "" { // stars stand for no number
 		var ok bool
 		if a.radius, ok = plan.ParseNumber(radius); !ok {

@@ -3,6 +3,7 @@ package mapfile
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mxplan/mxplan/internal/geom"
@@ -120,7 +121,21 @@ func (r jsonReader) readFeature(o object, number int, t traits) {
 	}
 	first := len(r.Features)
 	r.readPart(o.get("geometry"), 1, t)
+	r.attach(first, attributesOf(properties))
 	r.finishFeature(first, t.name, properties)
+}
+
+// attributesOf lists properties in the order of the file.
+func attributesOf(properties object) (list []attribute) {
+	for key, v := range properties.members {
+		if text := v.text(); text != "" {
+			list = append(list, attribute{key, text, v.offset})
+		} else if v.isGiven() && string(v.raw) != `""` {
+			list = append(list, attribute{key, string(v.raw[:min(len(v.raw), maxName)]), v.offset})
+		}
+	}
+	slices.SortFunc(list, func(a, b attribute) int { return a.offset - b.offset })
+	return list
 }
 
 func (r jsonReader) readGeometry(o object, kind string, t traits) {

@@ -39,27 +39,36 @@ func (m *Map) readKML(e *element) {
 func (m *Map) readPlacemark(e *element) {
 	f := Feature{Name: cmp.Or(e.title(), printable(e.attribute("id")), fmt.Sprintf("placemark %d", len(m.Features)+1))}
 	first, faults := len(m.Features), len(m.faults)
-	m.readGeometries(e, f, radiusIn(e.child("ExtendedData")))
+	data := attributesIn(e.child("ExtendedData"))
+	var radius attribute
+	if i := slices.IndexFunc(data, func(a attribute) bool { return strings.EqualFold(a.heading, "radius") }); i >= 0 {
+		radius = data[i]
+	}
+	m.readGeometries(e, f, radius)
+	m.attach(first, data)
 	if len(m.Features) == first && len(m.faults) == faults {
 		m.warnf(e.offset, "%q has no point, line or polygon, and is left out", f.Name)
 	}
 	m.nameParts(first, f.Name)
 }
 
-// radiusIn finds the field "radius" among a placemark's data, typed or not.
-func radiusIn(data *element) *element {
-	for _, field := range slices.Concat(data.children, data.child("SchemaData").children) {
-		if strings.EqualFold(field.attribute("name"), "radius") {
-			if len(field.children) > 0 {
-				return field.child("value")
-			}
-			return field
-		}
+// attributesIn returns a placemark's data, typed or not.
+func attributesIn(data *element) (list []attribute) {
+	fields := slices.Clip(data.children)
+	for typed := range data.all("SchemaData") {
+		fields = append(fields, typed.children...)
 	}
-	return &element{}
+	for _, field := range fields {
+		heading := cmp.Or(field.attribute("name"), field.name)
+		if len(field.children) > 0 {
+			field = field.child("value")
+		}
+		list = append(list, attribute{heading, field.content(), field.offset})
+	}
+	return list
 }
 
-func (m *Map) readGeometries(parent *element, f Feature, radius *element) {
+func (m *Map) readGeometries(parent *element, f Feature, radius attribute) {
 	for _, e := range parent.children {
 		if m.full() {
 			return
@@ -69,7 +78,7 @@ func (m *Map) readGeometries(parent *element, f Feature, radius *element) {
 		case "multigeometry", "multitrack":
 			m.readGeometries(e, f, radius)
 		case "point":
-			size, ok := plan.ParseNumber(cmp.Or(radius.content(), "0"))
+			size, ok := plan.ParseNumber(cmp.Or(radius.text, "0"))
 			if !ok {
 				m.faultf(radius.offset, "expected a radius in metres")
 			}

@@ -107,6 +107,8 @@ type Map struct {
 	Warnings source.Diagnostics
 	// Companions holds the paths of the other files that were read, such as an occupancy map's picture.
 	Companions []string
+	// Headings holds the first few that are terms, or resemble one.
+	Headings []Heading
 
 	file   *source.File
 	faults source.Diagnostics
@@ -114,6 +116,7 @@ type Map struct {
 	packedWith []string
 	// unlisted counts the warnings that there was no room for.
 	unlisted int
+	headings map[string]Heading
 }
 
 // at makes a diagnostic about an offset in the text, or about the whole file if that is negative.

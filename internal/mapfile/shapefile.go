@@ -125,11 +125,13 @@ func (s *shapefile) readRecords(data []byte, attributes table) {
 		end := shpRecordHead + 2*int(binary.BigEndian.Uint32(data[shpInt:]))
 		row, err := attributes.row(count)
 		f := Feature{Name: cmp.Or(row.name, fmt.Sprintf("shape %d", count+1)), Radius: row.radius, offset: -1}
+		first := len(s.Features)
 		if row.isDeleted {
 			s.warnf(-1, "%q is left out, since it is marked as deleted", f.Name)
 		} else if err = cmp.Or(err, s.readShape(data[shpRecordHead:end], f)); err != nil {
 			s.faultf(-1, "record %d %v", count+1, err)
 		}
+		s.attach(first, row.terms)
 		data = data[end:]
 	}
 	if attributes.size > 0 && len(s.faults) == 0 && attributes.count != count {

@@ -41,7 +41,7 @@ func (m *Mission) lay(files *inputs, groups []group) error {
 	}
 	m.unions = map[unionKey]*route.Map{}
 	m.indexZones()
-	return nil
+	return m.checkCalls(files)
 }
 
 func (m *Mission) indexZones() {
