@@ -18,8 +18,8 @@ const (
 	maxLoiter = 10_000
 )
 
-// flight is a MAVLink mission.
-type flight struct {
+// Flight is a MAVLink mission.
+type Flight struct {
 	// home is nil if the file gives none.
 	home  *Stop
 	rally []Stop
@@ -37,14 +37,14 @@ type state struct {
 // follower finds every leg that an autopilot may fly. Where autopilots differ, it takes all their ways.
 type follower struct {
 	*Map
-	flight
+	Flight
 	// numbered holds the indexes of the items by their numbers, and marks by their commands.
 	numbered, marks map[int][]int
 	legs            map[Leg]bool
 	doubted         map[int]bool
 }
 
-func (m *Map) trace(f flight) {
+func (m *Map) trace(f Flight) {
 	t := follower{m, f, map[int][]int{}, map[int][]int{}, map[Leg]bool{}, map[int]bool{}}
 	for i, it := range f.items {
 		t.numbered[it.number], t.marks[it.command] = append(t.numbered[it.number], i), append(t.marks[it.command], i)

@@ -30,7 +30,7 @@ func (m *Map) unread(offset int, format string, args ...any) {
 }
 
 // follow takes the features and the legs of a mission.
-func (m *Map) follow(f flight) {
+func (m *Map) follow(f Flight) {
 	m.takeFences(f.items)
 	numbers, returns := map[int]bool{}, false
 	for _, it := range f.items {
@@ -127,7 +127,7 @@ func (m *Map) readWaypoints() {
 			home = &Stop{Name: "home", At: it.at}
 		}
 	}
-	m.follow(flight{home: home, items: items})
+	m.follow(Flight{home: home, items: items})
 }
 
 // UnreadAsWarnings is Unread for a use of the file that can do without those items.

@@ -48,7 +48,7 @@ func (r jsonReader) readPlan(file object) {
 			r.readFence(v, fmt.Sprintf("fence %s %d", kind, i+1), home)
 		}
 	}
-	f := flight{home: home, vehicleType: int(r.number(mission.get("vehicleType"))), items: r.readItems(nil, mission.get("items"), true)}
+	f := Flight{home: home, vehicleType: int(r.number(mission.get("vehicleType"))), items: r.readItems(nil, mission.get("items"), true)}
 	for i, v := range r.list(file.get("rallyPoints").get("points"), "a list of positions") {
 		f.rally = append(f.rally, rallyPoint(i, r.planPosition(v)))
 	}
