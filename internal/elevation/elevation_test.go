@@ -80,3 +80,20 @@ func FuzzGeoTIFF(f *testing.F) {
 		}
 	})
 }
+
+// FuzzSRTM repeats a pattern to a size, since no short file is a tile.
+func FuzzSRTM(f *testing.F) {
+	f.Add("N46E009", []byte{1, 2, 0x80, 0, 3, 4}, uint16(2*121*121), 9.5, 46.5)
+	f.Add("s01w180", []byte{0xff}, uint16(2*121*121), 180.0, -1.0)
+	f.Fuzz(func(t *testing.T, name string, pattern []byte, size uint16, x, y float64) {
+		data := make([]byte, size)
+		for filled := copy(data, pattern); 0 < filled && filled < len(data); {
+			filled += copy(data[filled:], data[:filled])
+		}
+		if r, err := decode(name+".hgt", data); err == nil {
+			if got := r.At(geom.Point{X: x, Y: y}); got < lowest || got > highest {
+				t.Errorf("the ground is at %v m", got)
+			}
+		}
+	})
+}

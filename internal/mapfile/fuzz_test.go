@@ -112,3 +112,9 @@ func FuzzShapefile(f *testing.F) {
 		checkOutcome(t, m, err)
 	})
 }
+
+func FuzzRouteGraph(f *testing.F) {
+	fuzzFormat(f, "a.geojson", `{"type": "FeatureCollection", "crs": {"properties": {"name": "urn:ogc:def:crs:EPSG::3857"}}, "features": [
+		{"type": "Feature", "properties": {"id": 0, "dwell": "5s"}, "geometry": {"type": "Point", "coordinates": [1, 2]}},
+		{"type": "Feature", "properties": {"startid": 0, "endid": 1}, "geometry": {"type": "MultiLineString", "coordinates": [[[1, 2], [3, 4]]]}}]}`)
+}
