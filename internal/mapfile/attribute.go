@@ -143,12 +143,16 @@ func (m *Map) attach(first int, attributes []attribute) {
 		return
 	}
 	var call Call
+	var zone limitsReader
 	given := map[Term]attribute{}
 	for _, a := range attributes {
 		if a.text = strings.TrimSpace(a.text); a.text == "" {
 			continue
 		}
 		h := m.heading(a.heading)
+		if h.IsRead && h.Term.OfZone() {
+			zone.takeLevel(h.Term, a.text, h.unit, h.datum)
+		}
 		if !h.IsRead || h.Term.OfZone() {
 			continue
 		}
@@ -164,4 +168,5 @@ func (m *Map) attach(first int, attributes []attribute) {
 	for i := first; i < len(m.Features); i++ {
 		m.Features[i].Call = call
 	}
+	m.limit(first, zone.limits())
 }

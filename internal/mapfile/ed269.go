@@ -25,13 +25,37 @@ func zoneList(o object) value {
 	return o.get("features")
 }
 
-// readED269 takes every volume of a zone, whatever its heights and hours.
+// layerKeys name the members that give a volume's heights.
+type layerKeys struct{ unit, lower, lowerDatum, upper, upperDatum string }
+
+var (
+	ed269Layer = layerKeys{"uomDimensions", "lowerLimit", "lowerVerticalReference", "upperLimit", "upperVerticalReference"}
+	ed318Layer = layerKeys{"uom", "lower", "lowerReference", "upper", "upperReference"}
+)
+
+// takeLayer gives its floor and ceiling to the shapes from an index on.
+func (r jsonReader) takeLayer(first int, layer value, keys layerKeys) {
+	if !layer.isObject() {
+		return
+	}
+	var zone limitsReader
+	take := func(term Term, level, datum string) {
+		if v := layer.get(level); v.isGiven() {
+			zone.takeLevel(term, v.text(), layer.get(keys.unit).text(), layer.get(datum).text())
+		}
+	}
+	take(Floor, keys.lower, keys.lowerDatum)
+	take(Ceiling, keys.upper, keys.upperDatum)
+	r.limit(first, cmp.Or(zone.limits(), &Limits{})) // never nil, so that no outer layer stands in for this one
+}
+
+// readED269 takes every volume of a zone.
 func (r jsonReader) readED269(zone object, number int, t traits) {
 	r.Units = Degrees
 	t.name = cmp.Or(nameIn(zone), fmt.Sprintf("zone %d", number))
 	first := len(r.Features)
 	for _, volume := range r.list(zone.get("geometry"), "a list of volumes") {
-		shape := volume.get("horizontalProjection")
+		shape, before := volume.get("horizontalProjection"), len(r.Features)
 		switch {
 		case r.full():
 			return
@@ -49,6 +73,7 @@ func (r jsonReader) readED269(zone object, number int, t traits) {
 				r.add(spot(t.name, at, r.number(shape.get("radius")), shape.offset))
 			}
 		}
+		r.takeLayer(before, volume, ed269Layer)
 	}
 	if isEmpty(zone.get("geometry")) {
 		r.warnEmpty(zone.offset, t)
@@ -60,7 +85,15 @@ func (r jsonReader) readED269(zone object, number int, t traits) {
 func (r jsonReader) finishFeature(first int, name string, properties object) {
 	r.nameParts(first, name)
 	unrestricted := isUnrestricted(properties)
+	var when limitsReader
+	when.takeApplicability(properties.get("applicability"))
+	when.takeApplicability(properties.get("limitedApplicability"))
 	for i := first; i < len(r.Features); i++ {
-		r.Features[i].Unrestricted = unrestricted
+		f := &r.Features[i]
+		if f.Unrestricted = unrestricted; when.Hours != nil {
+			limits := *cmp.Or(f.Limits, &Limits{})
+			limits.Hours, limits.Unread = when.Hours, cmp.Or(limits.Unread, when.Unread)
+			f.Limits = &limits
+		}
 	}
 }

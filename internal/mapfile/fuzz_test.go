@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mxplan/mxplan/internal/geo"
 	"github.com/mxplan/mxplan/internal/source"
@@ -59,6 +60,13 @@ func checkOutcome(t *testing.T, m *Map, err error) {
 		return
 	}
 	for _, feature := range m.Features {
+		if fault := feature.Call.Fault(); fault == nil && !(feature.Call.Height >= 0 && feature.Call.Dwell >= 0) {
+			t.Fatalf("%q asks for %+v", feature.Name, feature.Call)
+		}
+		if day := time.Date(2027, 5, 1, 0, 0, 0, 0, time.UTC); feature.Limits != nil &&
+			feature.Limits.InForce(day, day.Add(time.Hour)) && !feature.Limits.InForce(day.AddDate(0, 0, -1), day.AddDate(1, 0, 0)) {
+			t.Fatalf("%q is in force for an hour, but not in its year", feature.Name)
+		}
 		var plane *geo.Plane
 		if m.CheckUnits(true) == nil {
 			plane, _ = geo.NewPlane(feature.Rings[0][0])
@@ -86,10 +94,12 @@ func fuzzFormat(f *testing.F, name string, seeds ...string) {
 	})
 }
 
-func FuzzKML(f *testing.F)     { fuzzFormat(f, "a.kml", sampleKML) }
+func FuzzKML(f *testing.F) {
+	fuzzFormat(f, "a.kml", sampleKML, strings.Replace(sampleKML, "radius", "dwell", 1), strings.Replace(sampleKML, "radius", "floor_ft", 1))
+}
 func FuzzGPX(f *testing.F)     { fuzzFormat(f, "a.gpx", sampleGPX) }
-func FuzzOpenAir(f *testing.F) { fuzzFormat(f, "a.openair", sampleOpenAir, sampleArcs) }
-func FuzzED269(f *testing.F)   { fuzzFormat(f, "a.json", sampleED269) }
+func FuzzOpenAir(f *testing.F) { fuzzFormat(f, "a.openair", sampleOpenAir, sampleArcs, sampleAirway) }
+func FuzzED269(f *testing.F)   { fuzzFormat(f, "a.json", sampleED269, sampleTimedED269, sampleED318) }
 
 func FuzzFence(f *testing.F) {
 	fuzzFormat(f, "a.fen", "1 1\n0 0\n0 1\n1 0\n0 0\n", "QGC WPL 110\n0 0 0 5004 9 0 0 0 1 1 0 1\n"+strings.Repeat("1 0 0 5001 3 0 0 0 1 2 0 1\n", 3))
@@ -104,10 +114,11 @@ func FuzzArchive(f *testing.F) {
 }
 
 func FuzzShapefile(f *testing.F) {
-	f.Add(sampleShapes(f), []byte(sampleTable))
-	f.Fuzz(func(t *testing.T, shapes, attributes []byte) {
+	f.Add(sampleShapes(f), []byte(sampleTable), []byte{})
+	f.Add(sampleShapes(f), []byte(strings.Replace(sampleTable, "NAME", "OPEN", 1)), []byte(sampleUTM))
+	f.Fuzz(func(t *testing.T, shapes, attributes, system []byte) {
 		m, err := readShapefile("a.shp", shapes, func(extension string) ([]byte, error) {
-			return map[string][]byte{".dbf": attributes}[extension], nil
+			return map[string][]byte{".dbf": attributes, ".prj": system}[extension], nil
 		})
 		checkOutcome(t, m, err)
 	})

@@ -56,7 +56,7 @@ func (r jsonReader) readObject(o object, number int, t traits) {
 		r.readED269(o, number, t)
 		return
 	}
-	written := o.get("type").text()
+	written, first := o.get("type").text(), len(r.Features)
 	switch kind := strings.ToLower(strings.TrimSpace(written)); kind {
 	case "featurecollection":
 		if !o.get("features").isGiven() {
@@ -65,10 +65,12 @@ func (r jsonReader) readObject(o object, number int, t traits) {
 		r.readObjects(o.get("features"), t)
 	case "geometrycollection":
 		r.readCollection(o, t)
+		r.takeLayer(first, o.get("layer"), ed318Layer)
 	case "feature":
 		r.readFeature(o, number, t)
 	case "point", "multipoint", "linestring", "multilinestring", "polygon", "multipolygon":
 		r.readGeometry(o, kind, t)
+		r.takeLayer(first, o.get("layer"), ed318Layer)
 	case "":
 		if zones := zoneList(o); zones.isList() {
 			r.readObjects(zones, t)

@@ -75,6 +75,8 @@ type Feature struct {
 	LooseHoles bool
 	// Call counts where the feature is a site.
 	Call Call
+	// Limits, unless nil, count where it is a zone.
+	Limits *Limits
 	// offset is where the feature starts in the file's text, or -1.
 	offset int
 }

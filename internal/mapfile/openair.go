@@ -27,13 +27,16 @@ const (
 
 var (
 	classRecord = regexp.MustCompile(`(?im)^[ \t]*AC[ \t]+\S`)
-	drawRecord  = regexp.MustCompile(`(?im)^[ \t]*D[PABC][ \t]+\d`)
+	drawRecord  = regexp.MustCompile(`(?im)^[ \t]*D[PABCY][ \t]+\d`)
 	airPosition = regexp.MustCompile(`(?i)^([\d:. ]+[NS])[\s,]*([\d:. ]+[EW])$`)
 )
 
-// describingRecords give an airspace's heights, hours, type, radio and look. None can be judged
-// for sure without the terrain, the time and the pilot's permits, so every airspace counts.
-var describingRecords = []string{"AL", "AH", "AY", "AF", "AG", "AI", "AA", "AX", "AT", "AM", "SP", "SB"}
+var (
+	// describingRecords give an airspace's radio and look.
+	describingRecords = []string{"AF", "AG", "AI", "AX", "AT", "AM", "SP", "SB"}
+	// advisoryTypes forbid nothing. Class G is not among them, since files use it for any sector.
+	advisoryTypes = []string{"FIR", "UIR", "FIS", "ACCSEC"}
+)
 
 func isOpenAir(text string) bool {
 	return classRecord.MatchString(text) && drawRecord.MatchString(text)
@@ -54,7 +57,13 @@ type airspace struct {
 	centre        *geo.Plane
 	anticlockwise bool
 	outline       []stretch
-	circles       []Feature
+	// shapes holds the circles, and the pieces of an airway.
+	shapes []Feature
+	// airway touches the last point of one, whose width is in metres.
+	airway      *geo.Plane
+	width       float64
+	class, kind string
+	limitsReader
 }
 
 type openAirReader struct {
@@ -91,13 +100,26 @@ func (r *openAirReader) record(key, rest string, offset int) error {
 	switch {
 	case key == "AC":
 		r.close()
-		r.current = &airspace{offset: offset}
+		r.current = &airspace{offset: offset, class: strings.ToUpper(strings.TrimSpace(data))}
 	case key == "TO" || key == "TC":
 		return errors.New("terrain records are not read; remove them")
 	case a == nil:
 		return errors.New(`expected a class such as "AC R", which starts an airspace, or a comment after "*"`)
 	case key == "AN":
 		a.name = printable(rest)
+	case key == "AY":
+		a.kind = strings.ToUpper(strings.TrimSpace(data))
+	case key == "AL":
+		a.takeLevel(Floor, data, "ft", "")
+	case key == "AH":
+		a.takeLevel(Ceiling, data, "ft", "")
+	case key == "AA":
+		data, _, _ = strings.Cut(data, ";")
+		if from, to, isSpan := strings.Cut(data, "/"); isSpan {
+			a.takePeriod(from, to, nil)
+		} else { // as for NONE, which leaves the times to a NOTAM
+			a.takePeriod("", "", nil)
+		}
 	case key == "V":
 		return a.assign(data)
 	case key == "DP":
@@ -107,7 +129,7 @@ func (r *openAirReader) record(key, rest string, offset int) error {
 	case key == "DA" || key == "DB" || key == "DC":
 		return a.draw(key, data, offset)
 	case key == "DY":
-		return errors.New("an airway is not read; give its outline with DP records")
+		return r.extendAirway(data, offset)
 	case !slices.Contains(describingRecords, key):
 		return fmt.Errorf("there is no OpenAir record %q", printable(cmp.Or(key, rest)))
 	}
@@ -125,8 +147,13 @@ func (a *airspace) assign(data string) error {
 		return err
 	case name == "D" && (value == "+" || value == "-"):
 		a.anticlockwise = value == "-"
-	case name != "Z" && name != "W": // the zoom of a display, and the width of an airway
-		return errors.New(`expected "V X=" and a position, "V D=+" or "V D=-"`)
+	case name == "W":
+		miles, _ := plan.ParseNumber(value)
+		if a.width = miles * nauticalMile; !(a.width > 0 && a.width <= maxArcRadius) {
+			return fmt.Errorf("expected a width in nautical miles, above 0 and within the limit of %.0f km", maxArcRadius/1e3)
+		}
+	case name != "Z": // the zoom of a display
+		return errors.New(`expected "V X=" and a position, "V W=" and a width, "V D=+" or "V D=-"`)
 	}
 	return nil
 }
@@ -150,7 +177,7 @@ func (a *airspace) draw(key, data string, offset int) (err error) {
 			return fmt.Errorf(`expected "DC 2.5" or "DA 2.5,90,180", with nautical miles above 0 and within the limit of %.0f km`, maxArcRadius/1e3)
 		}
 		if key == "DC" {
-			a.circles = append(a.circles, spot("", a.centre.Origin(), v[0]*nauticalMile, offset))
+			a.shapes = append(a.shapes, spot("", a.centre.Origin(), v[0]*nauticalMile, offset))
 			return nil
 		}
 		s.from, s.to = a.onBearing(v[0]*nauticalMile, v[1]), a.onBearing(v[0]*nauticalMile, v[2])
@@ -221,9 +248,9 @@ func (r *openAirReader) close() {
 		return
 	}
 	first, name := len(r.Features), cmp.Or(a.name, fmt.Sprintf("airspace %d", len(r.Features)+1))
-	for _, circle := range a.circles {
-		circle.Name = name
-		r.add(circle)
+	for _, shape := range a.shapes {
+		shape.Name = name
+		r.add(shape)
 	}
 	if len(a.outline) > 0 {
 		ring := r.ring(signedArea(r.ring(0)))
@@ -236,6 +263,10 @@ func (r *openAirReader) close() {
 		r.warnf(a.offset, "%q has no outline, and is left out", name)
 	}
 	r.nameParts(first, name)
+	// A class of controlled airspace holds whatever the type.
+	a.IsAdvisory = slices.Contains(advisoryTypes, a.class) && a.kind == "" ||
+		slices.Contains(advisoryTypes, a.kind) && (a.class == "G" || a.class == "UNC" || a.class == a.kind)
+	r.limit(first, a.limits())
 }
 
 // ring returns the corners of the outline. Those of an arc that turns as the sign of winding does

@@ -38,6 +38,9 @@ const (
 // maxNestingWork limits the corners that are looked at to match a Shapefile's holes to its outlines.
 const maxNestingWork = 500_000_000
 
+// maxAddedCorners limits the corners that the long edges of a file in UTM gain.
+const maxAddedCorners = 1_000_000
+
 var (
 	// wgs84 matches the well-known text of longitude and latitude on WGS 84, in its ESRI and OGC forms.
 	wgs84      = regexp.MustCompile(`(?is)^\s*GEOGC(S|RS)\s*\[.*(DATUM|ENSEMBLE)\s*\[\s*"(D_)?(WGS|World Geodetic System)[ _]?(19)?84`)
@@ -71,6 +74,9 @@ func readShapefileBeside(path string) (*Map, error) {
 type shapefile struct {
 	*Map
 	work int
+	// zone is nil unless the file is in UTM, and added counts the corners that its edges have gained.
+	zone  *utmZone
+	added int
 }
 
 // readShapefile asks for the other parts by their extensions. One that is absent is empty.
@@ -110,6 +116,9 @@ func (s *shapefile) checkSystem(data []byte) {
 		s.Units = Presumed
 		s.warnf(-1, "it has no .prj file, so it is taken to be in the coordinates of the mission")
 	case !wgs84.MatchString(file.Text):
+		if s.zone = utmZoneOf(file.Text); s.zone != nil {
+			return
+		}
 		name := strings.Trim(systemName.FindString(file.Text), `"`)
 		s.refusef(-1, "the coordinate system %q is not supported; convert the file to WGS 84 (EPSG:4326)", printable(name))
 	}
@@ -143,6 +152,12 @@ func (s *shapefile) readShape(record []byte, f Feature) error {
 	kind, parts, err := decodeShape(record)
 	if err != nil {
 		return err
+	}
+	if s.zone != nil && !s.unproject(parts, kind == shapeLine || kind == shapePolygon) {
+		return errors.New("lies far outside the UTM zone of the .prj file")
+	}
+	if s.added > maxAddedCorners {
+		return fmt.Errorf("brings the edges above the limit of %.0f km; convert the file to WGS 84 (EPSG:4326)", maxAddedCorners*gridStep/1e3)
 	}
 	first := len(s.Features)
 	switch kind {

@@ -1,0 +1,4 @@
+package model
+
+// airspace holds the zones that are left out for their heights or hours.
+type airspace struct{}
