@@ -27,9 +27,10 @@ type Progress struct {
 // steps, and charts of the fluents that change. An invalid plan is shown up to its failure.
 func (p *Problem) WriteHTML(w io.Writer, steps Plan, options ReportOptions) (err error) {
 	defer catchPanic(&err)
-	page := report.Page{Steps: steps.internal(), Unit: options.Unit, Maximize: p.model.Maximize}
+	page := report.Page{Steps: steps.internal(), Maximize: p.model.Maximize}
 	page.Verdict, page.Trace = p.validator.Trace(page.Steps)
 	page.Scene = report.NewScene(p.model, page.Steps, page.Verdict, page.Trace)
+	page.Scene.Unit = options.Unit
 	for _, progress := range options.Search {
 		standing := report.Standing{Seconds: progress.Elapsed.Seconds(), Cost: math.NaN(), Bound: math.NaN()}
 		if progress.Result.Status == Solved {

@@ -13,6 +13,7 @@ import (
 const (
 	inkColour     = "#1f2937"
 	faintColour   = "#6b7785"
+	gridColour    = "#dfe7f0"
 	eventColour   = "#b45309"
 	failureColour = "#dc2626"
 )
@@ -31,17 +32,25 @@ type roleStyle struct {
 	Opacity    float64 `json:"opacity"`
 	Stroke     string  `json:"stroke"`
 	Width      float64 `json:"width"`
-	Dash       [2]int  `json:"dash"` // zero for a solid line
-	TextColour string  `json:"textColour"`
+	Dash       [2]int  `json:"dash"`       // zero for a solid line
+	TextColour string  `json:"textColour"` // empty if the regions are not named
 }
 
 var roleStyles = [...]roleStyle{
 	Zone:     {"zone", "#5ec48c", 0.3, "#2f9563", 1, [2]int{}, "#1d6b45"},
 	Trigger:  {"event region", "#f6bd4b", 0.35, "#c98a12", 1, [2]int{}, "#86590a"},
-	Fence:    {"fence", "#ffffff", 0.55, "#7c3aed", 1.6, [2]int{7, 4}, "#7c3aed"},
+	Fence:    {"fence", "#ffffff", 0.55, "#7c3aed", 1.6, [2]int{7, 4}, ""},
 	Obstacle: {"obstacle", "#aab4c2", 1, "#7a8799", 1, [2]int{}, "#46515f"},
 	Passed:   {"obstacle crossed safely", "#aab4c2", 0.3, "#7a8799", 1, [2]int{3, 3}, "#46515f"},
+	Site:     {"site", "#5ec48c", 0.3, "#2f9563", 1, [2]int{}, ""},
+	Pad:      {"place to recharge", "#f6bd4b", 0.35, "#c98a12", 1.6, [2]int{}, ""},
+	KeepOut:  {"zone to avoid", "#aab4c2", 0.85, "#7a8799", 1, [2]int{}, "#46515f"},
+	Covered:  {"covered", "#c4e8d1", 1, "#c4e8d1", 0.6, [2]int{}, ""},
+	Missed:   {"missed", failureColour, 1, failureColour, 1.5, [2]int{}, ""},
 }
+
+// paintOrder lists the roles from the bottom up.
+var paintOrder = [...]Role{Fence, Covered, Missed, Trigger, Zone, Passed, Obstacle, Site, Pad, KeepOut}
 
 // paint gives the style as SVG attributes.
 func (s roleStyle) paint() string {
@@ -84,6 +93,13 @@ func (c *canvas) text(p geom.Point, size float64, colour, text string, attribute
 		p.X, p.Y+0.35*size, size, colour, strings.Join(attributes, " "), escaped(text))
 }
 
+// paragraph writes lines one below the other.
+func (c *canvas) paragraph(p geom.Point, size, lineHeight float64, colour string, lines []string, attributes ...string) {
+	for i, line := range lines {
+		c.text(p.Add(geom.Point{Y: float64(i) * lineHeight}), size, colour, line, attributes...)
+	}
+}
+
 func (c *canvas) rectangle(box geom.Box, paint string) {
 	c.element(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" %s/>`, box.Min.X, box.Min.Y, box.Size().X, box.Size().Y, paint)
 }
@@ -99,7 +115,12 @@ func (c *canvas) start(p geom.Point, colour string) {
 // mark draws the sign for a kind of mark. The colour is that of an action's route.
 func (c *canvas) mark(kind MarkKind, p geom.Point, colour string) {
 	switch kind {
-	case ActionMark:
+	case EndMark:
+		c.rectangle(boxRound(p, geom.Point{X: 10, Y: 10}), fmt.Sprintf(`fill="%s" stroke="#fff" stroke-width="1.5"`, colour))
+	case RechargeMark:
+		c.element(`<circle cx="%.1f" cy="%.1f" r="8" fill="%s" stroke="#fff" stroke-width="1.5"/>`, p.X, p.Y, eventColour)
+		c.element(`<path d="M%.1f,%.1f m1.5,-6 l-5,7 h3 l-1,5 5,-7 h-3z" fill="#fff"/>`, p.X, p.Y)
+	case VisitMark, ActionMark:
 		c.element(`<circle cx="%.1f" cy="%.1f" r="4.5" fill="%s" stroke="#fff" stroke-width="1.5"/>`, p.X, p.Y, colour)
 	case EventMark:
 		c.element(`<path d="M%.1f,%.1f m0,-6.5 l6.5,6.5 -6.5,6.5 -6.5,-6.5z" fill="%s" stroke="#fff" stroke-width="1.2"/>`,

@@ -27,7 +27,7 @@ func (p *picture) drawSchedule(top float64) float64 {
 			y += ganttRowHeight
 			break
 		}
-		p.line("#dfe7f0", 1, geom.Point{X: pageMargin, Y: y}, geom.Point{X: right, Y: y})
+		p.line(gridColour, 1, geom.Point{X: pageMargin, Y: y}, geom.Point{X: right, Y: y})
 		p.text(geom.Point{X: pageMargin, Y: y + ganttRowHeight/2 + 1}, ganttTextSize, inkColour, shorten(lane.Name, 18))
 		for _, bar := range lane.Bars {
 			p.drawBar(bar, lane.Colour, pageX(bar.From), pageX(bar.To), y+1+float64(bar.Row*ganttRowHeight))

@@ -28,7 +28,7 @@ func TestPageInABrowser(t *testing.T) {
 
 func testSummary(b browser) {
 	page := pageOf(b, domainText, problemText, validPlan)
-	page.Unit, page.Search = "m", []Standing{{0.1, math.NaN(), 9}, {0.5, 20, 9}, {2, 15, 12}}
+	page.Scene.Unit, page.Search = "m", []Standing{{0.1, math.NaN(), 9}, {0.5, 20, 9}, {2, 15, 12}}
 	b.open(page)
 	b.expectText("header", "Valid Cost 15 Proved within 20% Steps 4 Distance 15 m Search time 2 s")
 	b.expectText("#legend", "u (9 m) v (6 m) start action event zone event region fence obstacle")
@@ -116,14 +116,14 @@ func testNoGeometry(b browser) {
 	b.expect(`!document.getElementById("map").checkVisibility() && document.querySelectorAll(".plot svg").length === 3`)
 	b.click("#slider") // its middle
 	b.expectText("#now", "Step 2 of 2 · time 2.5")
-	b.expect(`Math.abs(document.querySelector(".key b").innerText - 2) < 0.05`)
+	b.expect(`Math.abs(document.querySelector(".key b").innerText.replace("-1 → ", "") - 2) < 0.05`)
 	b.expectText(".chart:last-child .key", "none")
 }
 
 func testNames(b browser) {
 	const name = `</script></title><img src="x"><!--&amp;"{{data}}"`
 	page := pageOf(b, domainText, problemText, validPlan)
-	page.Scene.Title, page.Scene.Routes[0].Name, page.Steps[0].Args[0], page.Unit = name, name, name, name
+	page.Scene.Title, page.Scene.Routes[0].Name, page.Steps[0].Args[0], page.Scene.Unit = name, name, name, name
 	page.Trace.Fluents[0].Name, page.Scene.Marks[0].Text = "(f "+name+")", name
 	page.Verdict.Failure = &validate.Failure{Step: 4, Reason: name, Cause: &validate.Firing{Event: name}}
 	b.open(page)

@@ -9,29 +9,58 @@ import (
 	"github.com/mxplan/mxplan/internal/geom"
 )
 
+// samePlace is the pixels within which marks count as one, and signRadius how far a sign reaches.
+const samePlace, signRadius = 4, 6
+
 // labeller finds room on the page for labels, so that none covers another or a mark.
 type labeller struct {
 	view  view
 	taken []geom.Box
+	// signs holds the places of the marks and the starts.
+	signs []geom.Point
 	// A label had better not cover the routes' lines or the regions.
-	lines                  []geom.Segment
-	regions                []Region
-	lineIndex, regionIndex *geom.Index
+	lines                             []geom.Segment
+	regions                           []Region
+	signIndex, lineIndex, regionIndex *geom.Index
 }
 
 func newLabeller(scene *Scene, v view, lines []geom.Segment) *labeller {
-	boxes := make([]geom.Box, len(lines))
-	for i, line := range lines {
-		boxes[i] = line.Box()
+	l := &labeller{view: v, lines: lines, regions: scene.Regions, regionIndex: scene.regionIndex()}
+	for _, mark := range scene.Marks {
+		l.signs = append(l.signs, v.onPage(mark.At))
 	}
-	return &labeller{view: v, lines: lines, lineIndex: geom.NewIndex(boxes), regions: scene.Regions, regionIndex: scene.regionIndex()}
+	for _, route := range scene.Routes {
+		if len(route.Stops) > 0 {
+			l.signs = append(l.signs, v.onPage(route.Stops[0].At))
+		}
+	}
+	lineBoxes, signBoxes := make([]geom.Box, len(lines)), make([]geom.Box, len(l.signs))
+	for i, line := range lines {
+		lineBoxes[i] = line.Box()
+	}
+	for i, sign := range l.signs {
+		signBoxes[i] = geom.BoxOf(sign)
+	}
+	l.lineIndex, l.signIndex = geom.NewIndex(lineBoxes), geom.NewIndex(signBoxes)
+	return l
 }
 
 func (l *labeller) reserve(box geom.Box) { l.taken = append(l.taken, box) }
 
 func (l *labeller) isFree(box geom.Box) bool {
-	frame := l.view.frame.Grow(-3)
-	return frame.Contains(box.Min) && frame.Contains(box.Max) && !slices.ContainsFunc(l.taken, box.Grow(2).Meets)
+	frame, nowhere := l.view.frame.Grow(-3), geom.Point{X: math.Inf(1)}
+	return frame.Contains(box.Min) && frame.Contains(box.Max) && !l.hasRival(box.Grow(signRadius), nowhere) &&
+		!slices.ContainsFunc(l.taken, box.Grow(2).Meets)
+}
+
+// hasRival reports whether a box holds a sign other than those at an anchor.
+func (l *labeller) hasRival(box geom.Box, anchor geom.Point) (found bool) {
+	l.signIndex.InBox(box, func(i int) bool {
+		offset := l.signs[i].Sub(anchor)
+		found = box.Contains(l.signs[i]) && max(math.Abs(offset.X), math.Abs(offset.Y)) > samePlace
+		return !found
+	})
+	return found
 }
 
 func (l *labeller) coversLine(box geom.Box) (covers bool) {
@@ -49,7 +78,7 @@ func (l *labeller) coversLine(box geom.Box) (covers bool) {
 // It samples the box to see how much of each region it hides.
 func (l *labeller) regionPenalty(box geom.Box) (penalty float64) {
 	const across, down = 8, 3
-	weights := [...]float64{Zone: 240, Trigger: 30, Fence: 0, Obstacle: 60, Passed: 120}
+	weights := [...]float64{Zone: 240, Trigger: 30, Fence: 0, Obstacle: 60, Passed: 120, Site: 240, Pad: 240, KeepOut: 60}
 	l.regionIndex.InBox(geom.BoxOf(l.view.onMap(box.Min), l.view.onMap(box.Max)), func(item int) bool {
 		region := l.regions[item]
 		for i := range across * down {
@@ -63,8 +92,9 @@ func (l *labeller) regionPenalty(box geom.Box) (penalty float64) {
 	return penalty
 }
 
-// beside reserves the best free box of the given size near an anchor, or reports that there is none.
-func (l *labeller) beside(anchor, size geom.Point, distances ...float64) (best geom.Box, found bool) {
+// beside reserves the best free box of the given size near an anchor, or reports that there is none. If it
+// must be nearest, no other sign may be as near to it as the anchor, or the reader would take it for that one's.
+func (l *labeller) beside(anchor, size geom.Point, mustBeNearest bool, distances ...float64) (best geom.Box, found bool) {
 	const directions, coverPenalty = 16, 80
 	leastCost := math.Inf(1)
 	for _, distance := range distances {
@@ -73,7 +103,7 @@ func (l *labeller) beside(anchor, size geom.Point, distances ...float64) (best g
 			// The box is pushed out until its side or its corner, not its middle, is at that distance.
 			push := geom.Point{X: max(-1, min(1, 2*cos)) * size.X / 2, Y: max(-1, min(1, 2*sin)) * size.Y / 2}
 			box := boxRound(anchor.Add(geom.Point{X: cos, Y: sin}.Scale(distance)).Add(push), size)
-			if !l.isFree(box) {
+			if mustBeNearest && l.hasRival(box.Grow(box.Distance(anchor)+samePlace), anchor) || !l.isFree(box) {
 				continue
 			}
 			cost := distance + l.regionPenalty(box)
@@ -109,6 +139,26 @@ func textWidth(text string, fontSize float64) float64 {
 		}
 	}
 	return ems * fontSize
+}
+
+// wrap breaks a text into lines of at most a width, between words where it can.
+func wrap(text string, fontSize, width float64) (lines []string) {
+	start, space, used := 0, 0, 0.0
+	for i, r := range text {
+		if r == ' ' {
+			space = i
+		}
+		if used += textWidth(string(r), fontSize); used <= width || i == start || unicode.IsMark(r) {
+			continue
+		}
+		end, next := i, i
+		if space > start {
+			end, next = space, space+1
+		}
+		lines, start = append(lines, text[start:end]), next
+		used = textWidth(text[min(start, i):i]+string(r), fontSize)
+	}
+	return append(lines, text[start:])
 }
 
 // shorten cuts a text to a number of characters.

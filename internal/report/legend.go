@@ -38,6 +38,9 @@ func (p *picture) drawScale(y float64) float64 {
 	p.line(inkColour, 1.2, geom.Point{X: left, Y: y - 4}, geom.Point{X: left, Y: y + 2},
 		geom.Point{X: right, Y: y + 2}, geom.Point{X: right, Y: y - 4})
 	length := p.coordinate(p.view.gridStep())
+	if p.scene.Unit == "m" {
+		length = metresText(p.view.gridStep())
+	}
 	p.text(geom.Point{X: left - 7, Y: y}, size, inkColour, length, `text-anchor="end"`)
 	return left - 7 - textWidth(length, size)
 }
@@ -50,7 +53,7 @@ func (p *picture) legend() (entries []legendEntry) {
 			continue
 		}
 		if moving++; moving <= len(routeColours) {
-			add(shorten(route.Name, 30), func(at geom.Point) {
+			add(route.Name, func(at geom.Point) {
 				p.line(routeColour(i), 2.5, at.Add(geom.Point{X: -9}), at.Add(geom.Point{X: 9}))
 			})
 		}
@@ -62,6 +65,13 @@ func (p *picture) legend() (entries []legendEntry) {
 	if len(p.scene.Routes) == 1 {
 		signColour = routeColour(0)
 	}
+	for i, name := range [...]string{"lane", "transit"} {
+		if p.scene.Swath > 0 {
+			add(name, func(at geom.Point) {
+				p.element(`<path d="M%.1f,%.1f h18" %s/>`, at.X-9, at.Y, routePaint(signColour, fullRouteWidth, i == 1))
+			})
+		}
+	}
 	if slices.ContainsFunc(p.scene.Routes, func(route Route) bool { return len(route.Stops) > 0 }) {
 		add("start", func(at geom.Point) { p.start(at, signColour) })
 	}
@@ -71,7 +81,7 @@ func (p *picture) legend() (entries []legendEntry) {
 		}
 	}
 	for role, style := range roleStyles {
-		if slices.ContainsFunc(p.scene.Regions, func(region Region) bool { return region.Role == Role(role) }) {
+		if slices.ContainsFunc(p.scene.Regions, func(region Region) bool { return region.Role == Role(role) }) || len(p.scene.Shades[Role(role)]) > 0 {
 			add(style.Name, func(at geom.Point) { p.rectangle(boxRound(at, geom.Point{X: 18, Y: 12}), style.paint()) })
 		}
 	}

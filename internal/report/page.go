@@ -16,8 +16,6 @@ type Page struct {
 	Steps   []plan.Step
 	Verdict validate.Verdict
 	Trace   *validate.Trace
-	// Unit names the map's unit of length, if it is known.
-	Unit string
 	// Search is empty if the plan comes from elsewhere.
 	Search   []Standing
 	Maximize bool
@@ -29,7 +27,8 @@ type Standing struct{ Seconds, Cost, Bound float64 }
 // The types below are the page's data, which web/types.d.ts describes field by field.
 type (
 	pageData struct {
-		Title    string       `json:"title"`
+		OnEarth  bool         `json:"onEarth"`
+		Swath    number       `json:"swath"`
 		Unit     string       `json:"unit"`
 		Cost     number       `json:"cost"`
 		Maximize bool         `json:"maximize"`
@@ -71,6 +70,7 @@ type (
 		Step  int    `json:"step"`
 		Text  string `json:"text"`
 		Route int    `json:"route"`
+		Clock number `json:"clock,omitempty"`
 	}
 	searchData struct {
 		Seconds numbers `json:"seconds"`
@@ -81,16 +81,9 @@ type (
 
 func (p *Page) data() pageData {
 	line := newTimeline(len(p.Steps), p.Trace)
-	data := pageData{
-		Title: p.Scene.Title, Unit: p.Unit, Cost: number(p.Verdict.Cost), Maximize: p.Maximize,
-		Steps: make([]string, len(p.Steps)), Replayed: len(p.Steps),
-		Roles: roleStyles[:], Colours: routeColours[:],
-		Regions: make([]regionData, len(p.Scene.Regions)),
-		Routes:  make([]routeData, len(p.Scene.Routes)),
-		Bodies:  make([]bodyData, len(p.Scene.Bodies)),
-		Marks:   make([]markData, len(p.Scene.Marks)),
-		Charts:  charts(line, p.Trace), Times: line.times, Lanes: p.Scene.Schedule.data(line),
-	}
+	data := p.Scene.data()
+	data.Cost, data.Maximize, data.Steps, data.Replayed = number(p.Verdict.Cost), p.Maximize, make([]string, len(p.Steps)), len(p.Steps)
+	data.Charts, data.Times, data.Lanes = charts(line, p.Trace), line.times, p.Scene.Schedule.data(line)
 	if failure := p.Verdict.Failure; failure != nil {
 		data.Failure, data.Replayed = &failureData{Step: line.rank[failure.Step], Reason: reasonWithTime(failure)}, min(failure.Step, len(p.Steps))
 		if cause := failure.Cause; cause != nil {
@@ -106,26 +99,45 @@ func (p *Page) data() pageData {
 	for i, start := range p.Trace.Starts {
 		data.Movers, data.Starts, data.Replayed = append(data.Movers, start.Point), append(data.Starts, start.Time), i+1
 	}
-	for i, region := range p.Scene.Regions {
-		data.Regions[i] = region.data()
-	}
-	for i, route := range p.Scene.Routes {
+	for _, route := range p.Scene.Routes {
 		if line.times != nil {
-			data.Routes[i] = line.route(route)
+			data.Routes = append(data.Routes, line.route(route))
 		} else {
-			data.Routes[i] = route.data()
+			data.Routes = append(data.Routes, route.data())
 		}
 	}
-	for i, body := range p.Scene.Bodies {
-		data.Bodies[i] = body.data(line)
+	for _, body := range p.Scene.Bodies {
+		data.Bodies = append(data.Bodies, body.data(line))
 	}
-	for i, mark := range p.Scene.Marks {
-		kind := markNames[mark.Kind]
-		data.Marks[i] = markData{kind, number(mark.At.X), number(mark.At.Y), line.rank[mark.Step], mark.Text, mark.Route}
+	for i, mark := range data.Marks {
+		data.Marks[i].Step = line.rank[mark.Step]
 	}
 	for _, standing := range p.Search {
 		s := &data.Search
 		s.Seconds, s.Cost, s.Bound = append(s.Seconds, standing.Seconds), append(s.Cost, standing.Cost), append(s.Bound, standing.Bound)
+	}
+	return data
+}
+
+// data gives what does not depend on the page's positions. The other lists are empty.
+func (s *Scene) data() pageData {
+	data := pageData{
+		OnEarth: s.OnEarth, Swath: number(s.Swath), Unit: s.Unit, Roles: roleStyles[:], Colours: routeColours[:],
+		Regions: []regionData{}, Marks: make([]markData, len(s.Marks)),
+		Steps: []string{}, Lanes: []laneData{}, Routes: []routeData{}, Bodies: []bodyData{}, Charts: []chartData{},
+	}
+	for _, role := range paintOrder {
+		for _, region := range s.Regions {
+			if region.Role == role {
+				data.Regions = append(data.Regions, region.data())
+			}
+		}
+		for _, polygon := range s.Shades[role] {
+			data.Regions = append(data.Regions, regionData{Role: role, Rings: []numbers{flatten(polygon)}})
+		}
+	}
+	for i, mark := range s.Marks {
+		data.Marks[i] = markData{markNames[mark.Kind], number(mark.At.X), number(mark.At.Y), mark.Step, mark.Text, mark.Route, number(mark.Clock)}
 	}
 	return data
 }

@@ -61,13 +61,13 @@ func TestSceneOfAValidPlan(t *testing.T) {
 			{"obstacle", nil, Zone}, {"a1", nil, Obstacle}, {"gate", nil, Passed}, {"a2", nil, Trigger}, {"a3", nil, Fence}, {"a4", nil, Obstacle},
 		},
 		Routes: []Route{
-			{"u", []Stop{{geom.Point{}, 0, 0}, {geom.Point{X: 9}, 2, 2}}},
-			{"v", []Stop{{geom.Point{Y: 2}, 0, 0}, {geom.Point{Y: 8}, 3, 3}}},
+			{"u", []Stop{{}, {At: geom.Point{X: 9}, Step: 2, Frame: 2}}},
+			{"v", []Stop{{At: geom.Point{Y: 2}}, {At: geom.Point{Y: 8}, Step: 3, Frame: 3}}},
 		},
 		Marks: []Mark{
-			{ActionMark, geom.Point{}, 1, "open gate", 0},
-			{EventMark, geom.Point{Y: 4}, 3, "e2 v a2", 0},
-			{ActionMark, geom.Point{X: 9}, 4, "look obstacle", 0},
+			{Kind: ActionMark, At: geom.Point{}, Step: 1, Text: "open gate"},
+			{Kind: EventMark, At: geom.Point{Y: 4}, Step: 3, Text: "e2 v a2"},
+			{Kind: ActionMark, At: geom.Point{X: 9}, Step: 4, Text: "look obstacle"},
 		},
 	}
 	got := sceneOf(t, "(open gate) (go u 9 0) (go v 0 6) (look u obstacle)")
@@ -151,7 +151,7 @@ func TestLabelsNeverOverlap(t *testing.T) {
 	var placed []geom.Box
 	for i := range 40 {
 		anchor := v.onPage(geom.Point{X: float64(i%3) / 4, Y: float64(i) / 10})
-		if box, found := labels.beside(anchor, geom.Point{X: 90, Y: 20}, 12, 40, 80); found {
+		if box, found := labels.beside(anchor, geom.Point{X: 90, Y: 20}, false, 12, 40, 80); found {
 			if slices.ContainsFunc(placed, box.Meets) || !v.frame.Contains(box.Min) || !v.frame.Contains(box.Max) {
 				t.Errorf("label %d at %v has no room", i, box)
 			}

@@ -23,6 +23,13 @@ const (
 	Fence                // leaving it does harm or is forbidden
 	Obstacle             // entering it does harm or is forbidden
 	Passed               // an obstacle that the plan crosses unharmed, such as a gate that it opens
+
+	// The rest are those of missions.
+	Site
+	Pad
+	KeepOut
+	Covered
+	Missed
 )
 
 // groundingPatience is the longest that a picture waits for its roles. Once the actions are narrowed,

@@ -1,4 +1,4 @@
-// Package report turns a replayed plan into a scene, and shows it as a picture or as a page.
+// Package report shows a replayed plan, or the briefing for a mission, as a picture or as a page.
 package report
 
 import (
@@ -21,6 +21,14 @@ type Scene struct {
 	Bodies         []Body
 	Marks          []Mark
 	Schedule       Schedule
+	// Shades holds polygons without names, which may overlap.
+	Shades map[Role][][]geom.Point
+	// Swath is the spacing of the lanes, in a survey.
+	Swath float64
+	// Unit names the unit of length, if it is known.
+	Unit string
+	// OnEarth says that north is up, and that the coordinates mean nothing to the reader.
+	OnEarth bool
 }
 
 // Region is an object with a shape.
@@ -41,29 +49,38 @@ type Route struct {
 type Stop struct {
 	At          geom.Point
 	Step, Frame int
+	// ByTransit is set in a survey where the way here is no lane.
+	ByTransit bool
 }
 
 // MarkKind tells what happens at a mark.
 type MarkKind uint8
 
-// The kinds of mark.
+// The kinds of mark, of a mission and then of a plan. Where several fall on one place, the last is shown.
 const (
-	ActionMark  MarkKind = iota // a step that moves no point or body
-	EventMark                   // an event fires
-	FailureMark                 // the plan fails
+	EndMark      MarkKind = iota // a route ends away from its start
+	RechargeMark                 // a vehicle recharges
+	VisitMark                    // a vehicle visits a site
+	ActionMark                   // a step that moves no point or body
+	EventMark                    // an event fires
+	FailureMark                  // the plan fails
 )
 
-var markNames = [...]string{ActionMark: "action", EventMark: "event", FailureMark: "failure"}
+var markNames = [...]string{
+	EndMark: "end", RechargeMark: "recharge", VisitMark: "visit", ActionMark: "action", EventMark: "event", FailureMark: "failure",
+}
 
 // Mark is something that happens at a place.
 type Mark struct {
 	Kind MarkKind
 	At   geom.Point
-	// Step counts from 1, and is 0 for the initial state.
+	// Step counts from 1, and is 0 for the initial state. In a mission it counts the visits of a vehicle.
 	Step int
 	Text string
-	// Route indexes Scene.Routes in an ActionMark.
+	// Route indexes Scene.Routes unless the mark is of an event or a failure.
 	Route int
+	// Clock is that of the [Briefing], in a mission.
+	Clock float64
 }
 
 // NewScene describes the map of a model and the course of a plan, as far as it was replayed.
@@ -156,7 +173,7 @@ func (s *Scene) follow(model *pddl.Model, steps []plan.Step, trace *validate.Tra
 	latest := 0 // the route that moved last
 	for i, frame := range trace.Frames {
 		for _, move := range slices.Backward(frame.Moves) {
-			s.Routes[move.Point].Stops = append(s.Routes[move.Point].Stops, Stop{move.To, frame.Step, i})
+			s.Routes[move.Point].Stops = append(s.Routes[move.Point].Stops, Stop{At: move.To, Step: frame.Step, Frame: i})
 			latest = move.Point
 		}
 		if event := frame.Event; event != nil && event.Place != nil {
@@ -190,7 +207,7 @@ func (s *Scene) markAction(number int, step plan.Step, points []validate.Point, 
 		return
 	}
 	stops := s.Routes[route].Stops
-	s.Marks = append(s.Marks, Mark{ActionMark, stops[len(stops)-1].At, number, briefCall(step, points[route].Objects), route})
+	s.Marks = append(s.Marks, Mark{Kind: ActionMark, At: stops[len(stops)-1].At, Step: number, Text: briefCall(step, points[route].Objects), Route: route})
 }
 
 // briefCall writes a step with short numbers, and without the objects that its colour or its place already tells.
@@ -276,6 +293,9 @@ func (s *Scene) box() (geom.Box, bool) {
 	}
 	for _, mark := range s.Marks {
 		points = append(points, mark.At)
+	}
+	for _, shade := range s.Shades {
+		points = append(points, slices.Concat(shade...)...)
 	}
 	return geom.BoxOf(points...), len(points) > 0
 }

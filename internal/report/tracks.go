@@ -11,10 +11,11 @@ import (
 // position n-1 to position n.
 type (
 	routeData struct {
-		Name string  `json:"name"`
-		At   numbers `json:"at"`
-		X    numbers `json:"x"`
-		Y    numbers `json:"y"`
+		Name     string  `json:"name"`
+		At       numbers `json:"at"`
+		X        numbers `json:"x"`
+		Y        numbers `json:"y"`
+		Transits []int   `json:"transits,omitempty"`
 	}
 	lineData struct {
 		Name   string  `json:"name"`

@@ -22,8 +22,8 @@ const (
 func TestTracksOfRoutesAndEvents(t *testing.T) {
 	data := pageOf(t, domainText, problemText, validPlan).data()
 	wantRoutes := []routeData{
-		{"u", numbers{0, 1, 2}, numbers{0, 0, 9}, numbers{0, 0, 0}},
-		{"v", numbers{0, 2, 3}, numbers{0, 0, 0}, numbers{2, 2, 8}},
+		{"u", numbers{0, 1, 2}, numbers{0, 0, 9}, numbers{0, 0, 0}, nil},
+		{"v", numbers{0, 2, 3}, numbers{0, 0, 0}, numbers{2, 2, 8}, nil},
 	}
 	wantCharts := []chartData{
 		{"x", true, []*lineData{{"u", 0, numbers{0, 1, 2}, numbers{0, 0, 9}}}},
@@ -56,8 +56,8 @@ func TestTracksOfStepsThatOverlap(t *testing.T) {
 		(:init (= (x u) 0) (= (y u) 0) (= (x v) 0) (= (y v) 5)) (:goal (and)))`
 	data := pageOf(t, domain, problem, "2: (sail v) [1] 0: (sail u) [6]").data()
 	wantRoutes := []routeData{
-		{"u", numbers{0, justAfter, 1, 1 + justAfter, 1.25, 2}, numbers{0, 0, 2, 2, 3, 6}, numbers{0, 0, 0, 0, 0, 0}},
-		{"v", numbers{0, 1 + justAfter, 1.25}, numbers{0, 0, 1}, numbers{5, 5, 5}},
+		{"u", numbers{0, justAfter, 1, 1 + justAfter, 1.25, 2}, numbers{0, 0, 2, 2, 3, 6}, numbers{0, 0, 0, 0, 0, 0}, nil},
+		{"v", numbers{0, 1 + justAfter, 1.25}, numbers{0, 0, 1}, numbers{5, 5, 5}, nil},
 	}
 	if diff := cmp.Diff(wantRoutes, data.Routes) + cmp.Diff([]string{"sail u", "sail v"}, data.Steps) +
 		cmp.Diff(numbers{0, 2, 6}, data.Times) + cmp.Diff([]int{0, 1}, data.Movers); diff != "" || len(data.Marks) > 0 {

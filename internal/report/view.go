@@ -47,9 +47,11 @@ func (v view) onMap(p geom.Point) geom.Point {
 	return v.centre.Add(geom.Point{X: offset.X, Y: -offset.Y})
 }
 
-// gridStep returns the round distance, 1, 2 or 5 times a power of ten, that spans about 100 pixels.
-func (v view) gridStep() float64 {
-	least := 64 / v.scale
+// gridStep returns the round distance that spans about 100 pixels.
+func (v view) gridStep() float64 { return roundStep(64 / v.scale) }
+
+// roundStep returns the first of 1, 2 and 5 times a power of ten that is not below the least.
+func roundStep(least float64) float64 {
 	power := math.Pow10(int(math.Floor(math.Log10(least))))
 	for _, multiple := range []float64{1, 2, 5} {
 		if multiple*power >= least {

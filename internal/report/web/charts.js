@@ -21,6 +21,39 @@ export function showFluents(course, playhead) {
     if (isFolded) byId("coordinates").hidden = false;
     byId(isFolded ? "coordinate-charts" : "fluent-charts").append(fluentChart(chart, course, playhead));
   }
+  playhead.watch(() => {
+    byId("now-changes").textContent = playhead.isPlaying ? "" : changesText(charts, playhead.position);
+  });
+}
+
+/**
+ * Returns the value before the current step, if that reads differently, and the value at a position.
+ * @param {{at: number[], values: Value[]}} line
+ * @param {number} position
+ */
+function readingOf({ at, values }, position) {
+  const [before, now] = [Math.max(Math.ceil(position) - 1, 0), position].map((p) => valueAt(at, values, p));
+  // A small change to a large value takes more digits to show.
+  const digits = [5, 8, 11].find((count) => before !== now && numberText(before, count) !== numberText(now, count));
+  return digits ? [numberText(before, digits), numberText(now, digits)] : [numberText(now, 5)];
+}
+
+/**
+ * Tells what the current step has changed.
+ * @param {Fluents[]} charts
+ * @param {number} position
+ */
+function changesText(charts, position) {
+  const mostShown = 8;
+  const changes = charts
+    .toSorted((a, b) => Number(a.coordinate) - Number(b.coordinate))
+    .flatMap(({ name, lines }) =>
+      lines.map((line) => ({ name: `${name} ${line.name}`.trim(), reading: readingOf(line, position) })),
+    )
+    .filter(({ reading }) => reading.length > 1)
+    .map(({ name, reading }) => `${name}: ${reading.join("\u00a0→\u00a0")}`);
+  if (changes.length > mostShown) changes.splice(mostShown, Infinity, `and ${changes.length - mostShown} more`);
+  return changes.join(" · ");
 }
 
 /**
@@ -44,7 +77,7 @@ function fluentChart({ name, lines }, course, playhead) {
 
   const read = () => {
     plot.moveCursor(course.clockAt(playhead.position));
-    for (const { at, values, reading } of shown) reading.textContent = numberText(valueAt(at, values, playhead.position), 5);
+    for (const { at, values, reading } of shown) reading.textContent = readingOf({ at, values }, playhead.position).join(" → ");
   };
   /** @param {number} first */
   const showFrom = (first) => {
@@ -63,6 +96,7 @@ function fluentChart({ name, lines }, course, playhead) {
 
   if (lines.length > perPage) {
     const choice = element("select", "");
+    choice.autocomplete = "off";
     choice.ariaLabel = `Lines of ${name} to show`;
     for (let first = 0; first < lines.length; first += perPage) {
       choice.add(new Option(`${first + 1}–${Math.min(first + perPage, lines.length)} of ${lines.length}`, String(first)));

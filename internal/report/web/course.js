@@ -1,5 +1,5 @@
 /** @import { Mark, Report } from "./types.js" */
-import { valueAt } from "#numbers";
+import { lengthText, numberText, valueAt } from "#numbers";
 
 /** What each step of a plan does, and when. */
 export class Course {
@@ -7,6 +7,9 @@ export class Course {
   constructor(report) {
     this.report = report;
     this.end = report.replayed;
+    /** How much there is to watch, which sets the length of playback. */
+    this.detail = this.end;
+    this.highlightsSteps = true;
     this.positions = Array.from({ length: this.end + 1 }, (_, i) => i);
     this.isTimed = (report.times?.[this.end] ?? 0) > 0;
     /** The axis of the slider and the charts at each whole position: time, or else steps. */
@@ -57,6 +60,49 @@ export class Course {
   }
 
   /**
+   * Says when a position is, and what happens there.
+   * @param {number} position
+   */
+  caption(position) {
+    const [{ steps, starts }, clock] = [this.report, this.clockAt(position)];
+    const step = position <= 1 && clock < (starts?.[0] ?? 0) ? 0 : Math.ceil(position);
+    const when = step === 0 ? "Start" : `Step ${numberText(step)} of ${numberText(steps.length)}`;
+    return {
+      when: this.isTimed ? `${when} · time ${numberText(clock, 4)}` : when,
+      what: step === 0 ? "" : `(${steps[step - 1]})`,
+    };
+  }
+
+  /**
+   * Names a route in the legend.
+   * @param {number} route
+   */
+  routeText(route) {
+    const [{ routes, unit }, length] = [this.report, this.routeLengths[route]];
+    return length > 0 ? `${routes[route].name} (${unit ? "" : "length "}${lengthText(length, unit)})` : routes[route].name;
+  }
+
+  /**
+   * @param {Mark} mark
+   * @returns {{text: string, position: number}}
+   */
+  describeMark({ kind, step, text }) {
+    return { position: step, text: kind === "failure" ? text : `Step ${step}: ${text}` };
+  }
+
+  /**
+   * Describes a place on the leg that ends at an entry of a route.
+   * @param {number} route
+   * @param {number} entry
+   * @param {number} _share how far along the leg it is
+   * @returns {{text: string, position: number} | null}
+   */
+  describeLeg(route, entry, _share) {
+    const step = Math.ceil(this.report.routes[route].at[entry]);
+    return step > 0 ? { position: step, text: `Step ${step}: ${this.report.steps[step - 1]}` } : null;
+  }
+
+  /**
    * Returns where a route is at a position, or null if it has no place yet.
    * @param {number} route
    * @param {number} position
@@ -73,7 +119,7 @@ export class Course {
    */
   pace() {
     const [seconds, stayShare] = [
-      Math.min((this.isTimed ? 4 : 1) + this.end * 0.7, 15 + Math.sqrt(this.end)),
+      Math.min((this.isTimed ? 4 : 1) + this.detail * 0.7, 15 + Math.sqrt(this.detail)),
       this.isTimed ? 1e-6 : 0.2,
     ];
     const whole = this.isTimed ? this.clock[this.end] : this.distance;

@@ -2,7 +2,9 @@
 /** @import { Playhead } from "#playhead" */
 /** @import { Bar, Lane, Pen } from "./types.js" */
 import { byId, element, freshPen, swatch, typedById } from "#dom";
+import { watchScrubbing } from "#gestures";
 import { clamp, multiples, numberText, roundStep } from "#numbers";
+import { onLayout } from "#print";
 
 const [rowHeight, leastBarWidth, tickSpacing, margin] = [22, 2, 80, 12];
 
@@ -11,7 +13,7 @@ export class Gantt {
   #scroller = byId("lanes");
   #canvas = typedById("bars", HTMLCanvasElement);
   #lanes;
-  /** The height at which each lane begins. */
+  /** The height at which each lane begins. A long name makes its lane taller. */
   #tops = [0];
   #end;
   #failing;
@@ -28,18 +30,13 @@ export class Gantt {
     byId("schedule").hidden = false;
     for (const { name, colour, rows } of this.#lanes) {
       const label = element("li", "", swatch(colour), element("span", "", name));
-      label.title = name;
-      label.style.height = `${rows * rowHeight}px`;
+      label.style.minHeight = `${rows * rowHeight}px`;
       byId("lane-names").append(label);
-      this.#tops.push(this.#tops[this.#tops.length - 1] + rows * rowHeight);
     }
     this.#scroller.addEventListener("scroll", () => this.#draw());
-    new ResizeObserver(() => this.#draw()).observe(this.#scroller);
-    /** @param {MouseEvent} event */
-    const seek = (event) => playhead.seek(course.positionAt(this.#clockAt(event.offsetX)), true);
-    this.#canvas.addEventListener("click", seek);
+    onLayout(this.#scroller, () => this.#draw());
+    watchScrubbing(this.#canvas, (event) => playhead.seek(course.positionAt(this.#clockAt(event.offsetX)), true));
     this.#canvas.addEventListener("pointermove", (event) => {
-      if (event.buttons === 1) seek(event);
       this.#canvas.title = this.#barsAt(event.offsetX, event.offsetY + this.#scroller.scrollTop)
         .map((bar) => `${bar.step > 0 ? course.report.steps[bar.step - 1] : bar.text}, ${spanText(bar)}`)
         .join("\n");
@@ -78,6 +75,10 @@ export class Gantt {
   }
 
   #draw() {
+    this.#canvas.style.height = "0"; // or it would hold the lanes at their last height
+    this.#tops = [0];
+    for (const label of byId("lane-names").children)
+      this.#tops.push((this.#tops.at(-1) ?? 0) + label.getBoundingClientRect().height);
     const { clientHeight: height, scrollTop } = this.#scroller;
     this.#canvas.style.height = `${height}px`;
     const width = this.#canvas.clientWidth;

@@ -72,3 +72,27 @@ export function watchGestures(target, { pan, zoom, tap, hover }) {
 function distance(a, b) {
   return Math.hypot(a.x - b.x, a.y - b.y);
 }
+
+/**
+ * Reports where the reader clicks a chart or drags along it. A finger counts only once it has gone sideways, since it
+ * also moves a little before the browser takes it for scrolling.
+ * @param {HTMLElement} target
+ * @param {(event: MouseEvent) => void} seek
+ */
+export function watchScrubbing(target, seek) {
+  const leastSwipe = 10;
+  /** @type {Point} */
+  let start = { x: 0, y: 0 };
+  /** @type {"undecided" | "scrubs" | "scrolls"} */
+  let intent = "scrolls";
+  target.addEventListener("pointerdown", (event) => {
+    start = { x: event.clientX, y: event.clientY };
+    intent = event.pointerType === "mouse" ? "scrubs" : "undecided";
+  });
+  target.addEventListener("pointermove", (event) => {
+    const [across, down] = [Math.abs(event.clientX - start.x), Math.abs(event.clientY - start.y)];
+    if (intent === "undecided" && Math.hypot(across, down) > leastSwipe) intent = across > 2 * down ? "scrubs" : "scrolls";
+    if (intent === "scrubs" && event.buttons === 1) seek(event);
+  });
+  target.addEventListener("click", (event) => intent !== "scrolls" && seek(event));
+}

@@ -1,18 +1,19 @@
 /** @import { Course } from "#course" */
 /** @import { BoxedRegion } from "#regions" */
-/** @import { Pen } from "./types.js" */
+/** @import { Pen, Point } from "./types.js" */
 /** @import { View } from "#view" */
 import { paintBodies, paintOutlines } from "#bodies";
 import { byId, freshPen, typedById } from "#dom";
 import { paintNotes } from "#notes";
-import { lastUpTo, multiples, numberText } from "#numbers";
+import { clamp, lastUpTo, multiples, numberText } from "#numbers";
 import { paintRegions } from "#regions";
 import { paintArrows, strokeRoute } from "#routes";
-import { colours, markSign, useFont, vehicleSign } from "#signs";
+import { arrowSign, colours, markSign, ringSign, useFont, vehicleSign } from "#signs";
 
 /** A map of more corners than this is stretched while it moves, and painted anew once it rests. */
 const mostCornersInFrame = 3000;
 const restMilliseconds = 120;
+const fullWidth = 2.4;
 
 /** The canvases of the map. Each is painted only when what it shows has changed. */
 export class Layers {
@@ -24,8 +25,10 @@ export class Layers {
   #stretched = null;
   #corners = 0;
   #restTimer = 0;
-  #routeWidth = 2.4;
+  #routeWidth = fullWidth;
   #position = 0;
+  /** @type {Point[]} The marks that show their numbers. */
+  #numbered = [];
   /** @type {{pen: Pen, position: number} | null} The way travelled, which playback only adds to. */
   #trail = null;
 
@@ -79,7 +82,7 @@ export class Layers {
   /** @param {View} view */
   #paintStill(view) {
     const course = this.#course;
-    const { routes, roles } = course.report;
+    const { routes, roles, swath, onEarth } = course.report;
     const ground = penFor("ground", view);
     clearTimeout(this.#restTimer);
     byId("layers").style.transform = "";
@@ -89,7 +92,8 @@ export class Layers {
     this.#corners = paintRegions(ground, view, this.#regions, roles) + paintOutlines(ground, view, course);
     // Routes that would cover much of the map are drawn thin and without arrows.
     const isCrowded = course.distance * view.scale > 12 * (view.width + view.height) && this.#corners > mostCornersInFrame;
-    this.#routeWidth = isCrowded ? 1.4 : 2.4;
+    // Lanes keep to a quarter of their spacing, so that the shade shows between them.
+    this.#routeWidth = swath > 0 ? clamp((swath * view.scale) / 4, 0.3, fullWidth) : isCrowded ? 1.4 : fullWidth;
     routes.forEach((route, index) => {
       Object.assign(ground, {
         strokeStyle: `${course.colour(index)}55`,
@@ -98,9 +102,13 @@ export class Layers {
       this.#corners += strokeRoute(ground, view, route, 0, route.at.length - 1);
     });
     const notes = penFor("notes", view);
-    for (const [index, route] of isCrowded ? [] : routes.entries()) paintArrows(notes, view, route, course.colour(index));
-    this.#corners += paintNotes(notes, view, course, this.#regions);
-    numberGrid(notes, view);
+    for (const [index, route] of this.#routeWidth < fullWidth ? [] : routes.entries())
+      paintArrows(notes, view, route, course.colour(index));
+    const { count, numbered } = paintNotes(notes, view, course, this.#regions);
+    this.#corners += count;
+    this.#numbered = numbered;
+    if (onEarth) paintNorth(notes);
+    else numberGrid(notes, view);
   }
 
   /** @param {View} view */
@@ -129,16 +137,16 @@ export class Layers {
       const place = course.placeAt(index, position);
       if (!place) return;
       const [colour, at, reached] = [course.colour(index), view.onPage(place), lastUpTo(route.at, position)];
-      if (course.routeOf[step] === index) {
+      if (course.highlightsSteps && course.routeOf[step] === index) {
         Object.assign(pen, { strokeStyle: `${colour}38`, lineWidth: 10 });
         strokeRoute(pen, view, route, Math.max(lastUpTo(route.at, step - 1), 0), lastUpTo(route.at, step));
       }
       Object.assign(pen, { strokeStyle: colour, lineWidth: this.#routeWidth });
-      pen.beginPath();
-      pen.moveTo(view.pageX(route.x[reached]), view.pageY(route.y[reached]));
-      pen.lineTo(at.x, at.y);
-      pen.stroke();
-      vehicleSign(pen, at, colour);
+      const transits = route.transits?.slice(reached, reached + 2);
+      strokeRoute(pen, view, { ...route, x: [route.x[reached], place.x], y: [route.y[reached], place.y], transits }, 0, 1);
+      const isOnNumber = this.#numbered.some(({ x, y }) => Math.hypot(x - place.x, y - place.y) * view.scale < 4);
+      if (isOnNumber) pen.clearRect(at.x - 8, at.y - 8, 16, 16);
+      (isOnNumber ? ringSign : vehicleSign)(pen, at, colour);
     });
     const last = course.report.marks.at(-1);
     if (last?.kind === "failure") markSign(pen, view.onPage(last), last.kind, ""); // no vehicle may hide it
@@ -176,4 +184,11 @@ function numberGrid(pen, view) {
     pen.fillText(numberText(x, 12), view.pageX(x) + 4, view.height - 8);
   for (const y of multiples(step, box.minY + corner / view.scale, box.maxY))
     pen.fillText(numberText(y, 12), 5, view.pageY(y) - 7);
+}
+
+/** @param {Pen} pen */
+function paintNorth(pen) {
+  arrowSign(pen, { x: 18, y: 18 }, -Math.PI / 2, colours.faint);
+  useFont(pen, 12);
+  pen.fillText("N", 18 - pen.measureText("N").width / 2, 33);
 }

@@ -6,6 +6,7 @@ import { watchGestures } from "#gestures";
 import { Layers } from "#layers";
 import { clamp, lengthText } from "#numbers";
 import { pick } from "#pick";
+import { onLayout } from "#print";
 import { boxRegions } from "#regions";
 import { emptyBox, include, View } from "#view";
 
@@ -31,10 +32,10 @@ export class MapPanel {
    * @param {Playhead} playhead
    */
   constructor(course, playhead) {
-    const { regions, roles, routes, bodies } = course.report;
+    const { regions, routes, bodies } = course.report;
     this.#course = course;
     this.#playhead = playhead;
-    this.#regions = boxRegions(regions, roles);
+    this.#regions = boxRegions(regions);
     this.#layers = new Layers(course, this.#regions);
 
     const routeBox = emptyBox();
@@ -102,13 +103,13 @@ export class MapPanel {
     byId("zoom-in").addEventListener("click", zoomIn);
     byId("zoom-out").addEventListener("click", zoomOut);
     byId("zoom-fit").addEventListener("click", fit);
-    new ResizeObserver(() => this.#resize()).observe(this.#frame);
+    onLayout(this.#frame, () => this.#resize());
   }
 
   #resize() {
     const size = this.#size();
     this.#view = this.#fitted ? View.fitting(this.#fitted, size) : new View(this.#view.centre, this.#view.scale, size);
-    this.#redraw();
+    this.#draw();
   }
 
   /** @param {View} view */
@@ -137,8 +138,8 @@ export class MapPanel {
 
   /** @param {Point} pixel */
   #tap(pixel) {
-    const step = this.#describe(pixel)?.step;
-    if (step !== undefined) this.#playhead.seek(step);
+    const position = this.#describe(pixel)?.position;
+    if (position !== undefined) this.#playhead.seek(position);
   }
 
   /**
@@ -147,7 +148,7 @@ export class MapPanel {
    */
   #describe(pixel) {
     const [view, tip, reach] = [this.#view, byId("tip"), 10];
-    const found = pixel && pick(this.#course.report, this.#regions, view.onMap(pixel), reach / view.scale);
+    const found = pixel && pick(this.#course, this.#regions, view.onMap(pixel), reach / view.scale);
     tip.hidden = !found;
     if (!pixel || !found) return null;
     tip.textContent = found.text;

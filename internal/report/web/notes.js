@@ -1,19 +1,28 @@
-// The top layer of the map: the starts, the marks, and as many labels as have room.
+// The top layer of the map: the starts, the marks, and as many numbers and labels as have room.
 
 /** @import { Course } from "#course" */
 /** @import { BoxedRegion } from "#regions" */
 /** @import { Box, Mark, Pen, Point } from "./types.js" */
 /** @import { View } from "#view" */
 import { Clutter } from "#clutter";
+import { clamp } from "#numbers";
 import { contains } from "#regions";
-import { colours, finish, markSign, startSign, useFont } from "#signs";
-import { centreOf, emptyBox, include, meets } from "#view";
+import { Room } from "#room";
+import { badgeSign, colours, finish, markSign, startSign, useFont } from "#signs";
+import { centreOf, meets } from "#view";
 
-/** The pixels of map that each mark in sight needs for a full label, and for a sign of full size. */
-const [roomForLabel, roomForSign] = [14000, 1500];
+/** @typedef {{at: Point, marks: Mark[], badge?: Box}} Group The marks on one place, and the box round its number. */
+
+/** The pixels of map that each mark in sight needs for a sign of full size. */
+const roomForSign = 1500;
+/** The pixels within which marks count as one, and those that a sign reaches. */
+const [samePlace, signRadius] = [4, 6];
+/** The most of the map that labels may hide. */
+const labelledShare = 0.2;
 
 /**
- * Returns the number of marks painted.
+ * Returns the number of marks painted, and those that show their numbers. Numbers have the first choice of room, so
+ * that a crowded map keeps those.
  * @param {Pen} pen
  * @param {View} view
  * @param {Course} course
@@ -21,75 +30,215 @@ const [roomForLabel, roomForSign] = [14000, 1500];
  */
 export function paintNotes(pen, view, course, regions) {
   const groups = groupMarks(view, course.report.marks);
-  const room = (view.width * view.height) / groups.length;
-  /** @type {Box[]} */
-  const taken = [
-    { minX: view.width - 150, minY: 0, maxX: view.width, maxY: 54 },
-    { minX: view.width - 175, minY: view.height - 46, maxX: view.width, maxY: view.height },
-  ]; // the buttons and the scale bar
+  const area = view.width * view.height;
+  const page = new Sheet(view);
   course.report.routes.forEach(({ x, y }, route) => {
     if (x.length === 0 || !view.shows({ x: x[0], y: y[0] }, 8)) return;
     const at = view.onPage({ x: x[0], y: y[0] });
     startSign(pen, at, course.colour(route));
-    taken.push(include(emptyBox(), at.x, at.y, 8));
+    page.addSign(at);
   });
-  for (const { at, marks } of groups.toReversed()) {
-    markSign(pen, at, marks[0].kind, course.colour(marks[0].route), room < roomForSign ? 0.45 : 1);
-    if (room >= roomForSign) taken.push(include(emptyBox(), at.x, at.y, 6));
+  for (const { at } of groups) page.addSign(at);
+  for (const group of groups) group.badge = claimBadge(page, group);
+  for (const { at, marks, badge } of groups.toReversed()) {
+    const colour = course.colour(marks[0].route);
+    if (badge) badgeSign(pen, badge, String(marks[0].step), colour);
+    else markSign(pen, at, marks[0].kind, colour, area / groups.length < roomForSign ? 0.45 : 1);
   }
-  const labelled = groups.filter(({ marks }) => marks[0].kind === "failure" || room >= roomForLabel);
-  if (labelled.length > 0) {
-    const clutter = new Clutter(view, course.report.routes, regions);
-    for (const group of labelled) labelMarks(pen, view, taken, clutter, group);
+  const clutter = new Clutter(view, groups.length > 0 ? course.report.routes : [], regions);
+  let spare = labelledShare * area;
+  for (const group of groups) if (spare > 0) spare -= label(pen, page, clutter, group);
+  nameRegions(pen, page, regions, course);
+  return { count: groups.length, numbered: groups.filter((group) => group.badge).map((group) => group.marks[0]) };
+}
+
+/** What is on the page already. */
+class Sheet {
+  #signs = new Room();
+  #taken = new Room();
+
+  /** @param {View} view */
+  constructor(view) {
+    const { width, height } = view;
+    this.view = view;
+    this.#taken.add({ minX: width - 150, minY: 0, maxX: width, maxY: 54 }); // the buttons
+    this.#taken.add({ minX: width - 16 - view.gridStep() * view.scale, minY: height - 46, maxX: width, maxY: height - 20 }); // the scale
   }
-  if (room >= roomForSign) nameRegions(pen, view, taken, regions, course);
-  return groups.length;
+
+  /** @param {Point} at */
+  addSign(at) {
+    this.#signs.add(boxRound(at, 0, 0));
+  }
+
+  /**
+   * Reports whether a box holds a sign other than those at an anchor.
+   * @param {Box} box
+   * @param {Point} anchor
+   */
+  hasRival(box, { x, y }) {
+    return this.#signs.meets(box, (sign) => Math.max(Math.abs(sign.minX - x), Math.abs(sign.minY - y)) > samePlace);
+  }
+
+  /** @param {Box} box */
+  shows(box) {
+    return box.minX >= 2 && box.minY >= 2 && box.maxX <= this.view.width - 2 && box.maxY <= this.view.height - 2;
+  }
+
+  /** @param {Box} box */
+  isFree(box) {
+    return this.shows(box) && !this.#taken.meets(box) && !this.#signs.meets(grown(box, signRadius));
+  }
+
+  /** @param {Box} box */
+  isTaken(box) {
+    return this.#taken.meets(box);
+  }
+
+  /** @param {Box} box */
+  take(box) {
+    this.#taken.add(box);
+    return box;
+  }
 }
 
 /**
- * Gathers the marks in sight that fall on one place. A failure comes first, also in its group.
+ * Gathers the marks in sight that fall on one place. The weightiest come first, also in their groups.
  * @param {View} view
  * @param {Mark[]} marks
  */
 function groupMarks(view, marks) {
-  const cell = 4;
-  /** @type {Map<number, {at: Point, marks: Mark[]}>} */
+  /** @type {Map<number, Group>} */
   const groups = new Map();
-  for (const mark of [...marks.filter((m) => m.kind === "failure"), ...marks.filter((m) => m.kind !== "failure")]) {
-    if (!view.shows(mark, 8)) continue;
+  /** @param {Mark} mark */
+  const weight = ({ kind }) => ["visit", "failure"].indexOf(kind);
+  for (const mark of marks.filter((m) => view.shows(m, 8)).sort((a, b) => weight(b) - weight(a))) {
     const at = view.onPage(mark);
-    const key = Math.round(at.x / cell) * 1e5 + Math.round(at.y / cell);
+    const key = Math.round(at.x / samePlace) * 1e5 + Math.round(at.y / samePlace);
     if (!groups.get(key)?.marks.push(mark)) groups.set(key, { at, marks: [mark] });
   }
   return [...groups.values()];
 }
 
 /**
- * @param {string} text
- * @param {number} most
+ * Finds room for a number on the mark itself, where it cannot be taken for another's.
+ * @param {Sheet} page
+ * @param {Group} group
  */
-function shorten(text, most) {
-  const letters = [...text];
-  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
+function claimBadge(page, { at, marks: [{ kind, step }] }) {
+  const [height, digitWidth] = [15, 6.5];
+  const box = boxRound(at, Math.max(height, digitWidth * String(step).length + 4), height);
+  return (kind === "action" || kind === "visit") && !page.hasRival(box, at) && !page.isTaken(box) ? page.take(box) : undefined;
 }
 
 /**
- * Takes the first of some boxes that is wholly in sight and free.
- * @param {View} view
- * @param {Box[]} taken
- * @param {Box[]} choices
+ * Writes a label where no other sign is as near to it as its own, and returns the area that it takes.
+ * @param {Pen} pen
+ * @param {Sheet} page
+ * @param {Clutter} clutter
+ * @param {Group} group
  */
-function claim(view, taken, choices) {
-  const found = choices.find(
-    (box) =>
-      box.minX >= 2 &&
-      box.minY >= 2 &&
-      box.maxX <= view.width - 2 &&
-      box.maxY <= view.height - 2 &&
-      !taken.some((other) => meets(box, other)),
-  );
-  if (found) taken.push(found);
-  return found;
+function label(pen, page, clutter, { at, marks, badge }) {
+  const [lineHeight, padding, widest] = [15, 5, Math.min(200, page.view.width / 2 - 30)];
+  const [mark, isFailure] = [marks[0], marks[0].kind === "failure"];
+  const reach = { x: badge ? (badge.maxX - badge.minX) / 2 + 5 : 13, y: 13 };
+  // Most marks of a crowded map end here, before any text is measured.
+  if (!isFailure && (mark.text === "" || placesRound(at, reach, 1, 1).every((box) => isAmbiguous(page, box, at)))) return 0;
+  const others = marks.filter((other) => other.step > 0 && other !== mark).length;
+  const number = badge || isFailure || mark.kind === "recharge" ? "" : `${mark.step}  `;
+  useFont(pen, 12, isFailure ? 600 : 500);
+  const lines = wrap(pen, `${number}${mark.text}${others > 0 && !isFailure ? `  +${others}` : ""}`, widest);
+  const width = Math.max(...lines.map((line) => pen.measureText(line).width)) + 2 * padding;
+  const height = lines.length * lineHeight + padding;
+  const places = placesRound(at, reach, width, height).filter((box) => page.shows(box));
+  const clear = places.filter((box) => page.isFree(box) && !isAmbiguous(page, box, at));
+  const [box] = (isFailure && clear.length === 0 ? places : clear).sort((a, b) => clutter.under(a) - clutter.under(b));
+  if (!box) return 0;
+  page.take(grown(box, 1));
+  const edge = nearestIn(box, at);
+  const share = (reach.x - 5) / Math.hypot(edge.x - at.x, edge.y - at.y);
+  pen.beginPath();
+  pen.moveTo(at.x + (edge.x - at.x) * share, at.y + (edge.y - at.y) * share);
+  pen.lineTo(edge.x, edge.y);
+  finish(pen, "#0000", colours.faint, 1);
+  pen.beginPath();
+  pen.roundRect(box.minX, box.minY, width, height, 4);
+  finish(pen, "#fffffff0", isFailure ? colours.failure : "#c3ccd8", 1);
+  pen.fillStyle = isFailure ? colours.failure : mark.kind === "event" ? colours.event : colours.ink;
+  for (const [i, line] of lines.entries())
+    pen.fillText(line, box.minX + padding, box.minY + padding / 2 + (i + 0.5) * lineHeight);
+  return width * height;
+}
+
+/**
+ * Returns boxes of one size at the sides and the corners of a sign, and those above and below moved to either side.
+ * @param {Point} at
+ * @param {Point} reach how far from the sign's middle they begin
+ * @param {number} width
+ * @param {number} height
+ */
+function placesRound(at, reach, width, height) {
+  const [right, down, slide] = [width / 2 + reach.x, height / 2 + reach.y, Math.max(width / 2 - signRadius, 0)];
+  const offsets = [1, -1].flatMap((side) => [
+    { x: side * right, y: 0 },
+    ...[0, slide, -slide].map((x) => ({ x, y: side * down })),
+    ...[1, -1].map((up) => ({ x: side * (right - 3), y: up * (down - 3) })),
+  ]);
+  return offsets.map(({ x, y }) => boxRound({ x: at.x + x, y: at.y + y }, width, height));
+}
+
+/**
+ * @param {Sheet} page
+ * @param {Box} box
+ * @param {Point} at
+ */
+function isAmbiguous(page, box, at) {
+  const edge = nearestIn(box, at);
+  return page.hasRival(grown(box, Math.hypot(edge.x - at.x, edge.y - at.y) + samePlace), at);
+}
+
+/**
+ * Breaks a text into lines of at most a width, between words where it can.
+ * @param {Pen} pen
+ * @param {string} text
+ * @param {number} width
+ */
+function wrap(pen, text, width) {
+  if (pen.measureText(text).width <= width) return [text];
+  const lines = [""];
+  for (const word of text.split(/(?<= )/)) {
+    for (const piece of pen.measureText(word).width > width ? (word.match(/\P{M}\p{M}*/gu) ?? []) : [word]) {
+      const last = lines.length - 1;
+      if (lines[last] === "" || pen.measureText((lines[last] + piece).trimEnd()).width <= width) lines[last] += piece;
+      else lines.push(piece);
+    }
+  }
+  return lines.map((line) => line.trimEnd());
+}
+
+/**
+ * Writes each name that fits inside its region.
+ * @param {Pen} pen
+ * @param {Sheet} page
+ * @param {BoxedRegion[]} regions
+ * @param {Course} course
+ */
+function nameRegions(pen, page, regions, course) {
+  const [height, narrowest, { view }] = [12, 24, page];
+  const sight = view.box();
+  useFont(pen, 11);
+  for (const region of regions) {
+    const { textColour } = course.report.roles[region.role];
+    if ((region.box.maxX - region.box.minX) * view.scale < narrowest || !textColour || !meets(region.box, sight)) continue;
+    const [width, middle] = [pen.measureText(region.name).width, view.onPage(centreOf(region.box))];
+    /** @param {Box} box */
+    const isInside = (box) =>
+      [box.minX, box.maxX].every((x) => [box.minY, box.maxY].every((y) => contains(region, view.onMap({ x, y }))));
+    const box = [0, 20, -20]
+      .map((down) => boxRound({ x: middle.x, y: middle.y + down }, width, height))
+      .find((choice) => page.isFree(choice) && isInside(choice));
+    pen.fillStyle = textColour;
+    if (box) pen.fillText(region.name, page.take(box).minX, box.minY + height / 2);
+  }
 }
 
 /**
@@ -98,85 +247,21 @@ function claim(view, taken, choices) {
  * @param {number} height
  */
 function boxRound({ x, y }, width, height) {
-  return {
-    minX: x - width / 2,
-    minY: y - height / 2,
-    maxX: x + width / 2,
-    maxY: y + height / 2,
-  };
+  return { minX: x - width / 2, minY: y - height / 2, maxX: x + width / 2, maxY: y + height / 2 };
 }
 
 /**
- * @param {Pen} pen
- * @param {View} view
- * @param {Box[]} taken
- * @param {Clutter} clutter
- * @param {{at: Point, marks: Mark[]}} group
+ * @param {Box} box
+ * @param {number} margin
  */
-function labelMarks(pen, view, taken, clutter, { at, marks }) {
-  const [mark, isFailure] = [marks[0], marks[0].kind === "failure"];
-  const more = marks.length > 1 ? `  +${marks.length - 1}` : "";
-  const text = isFailure ? mark.text : `${mark.step}  ${shorten(mark.text, 28)}${more}`;
-  useFont(pen, 12, isFailure ? 600 : 500);
-  const [width, height, gap] = [pen.measureText(text).width + 12, 20, 11];
-  const sides = [
-    [1, 0],
-    [-1, 0],
-    [0, -1],
-    [0, 1],
-    [1, -0.7],
-    [1, 0.7],
-    [-1, -0.7],
-    [-1, 0.7],
-  ];
-  const choices = sides.map(([right, down]) =>
-    boxRound(
-      {
-        x: at.x + right * (width / 2 + gap),
-        y: at.y + down * (height / 2 + gap),
-      },
-      width,
-      height,
-    ),
-  );
-  choices.sort((a, b) => clutter.under(a) - clutter.under(b));
-  const box = claim(view, taken, choices) ?? (isFailure && claim(view, [], choices));
-  if (!box) return;
-  pen.beginPath();
-  pen.roundRect(box.minX, box.minY, width, height, 5);
-  finish(pen, "#fffffff0", isFailure ? colours.failure : "#c3ccd8", 1);
-  pen.fillStyle = {
-    action: colours.ink,
-    event: colours.event,
-    failure: colours.failure,
-  }[mark.kind];
-  pen.fillText(text, box.minX + 6, box.minY + height / 2 + 0.5);
+function grown({ minX, minY, maxX, maxY }, margin) {
+  return { minX: minX - margin, minY: minY - margin, maxX: maxX + margin, maxY: maxY + margin };
 }
 
 /**
- * Writes each name that fits inside its region.
- * @param {Pen} pen
- * @param {View} view
- * @param {Box[]} taken
- * @param {BoxedRegion[]} regions
- * @param {Course} course
+ * @param {Box} box
+ * @param {Point} place
  */
-function nameRegions(pen, view, taken, regions, course) {
-  const [height, mostLabels] = [12, 300];
-  const sight = view.box();
-  useFont(pen, 11);
-  for (const region of regions) {
-    const [role, across] = [course.report.roles[region.role], (region.box.maxX - region.box.minX) * view.scale];
-    if (across < 24 || role.name === "fence" || !meets(region.box, sight) || taken.length > mostLabels) continue;
-    const name = shorten(region.name, 24);
-    const [width, middle] = [pen.measureText(name).width, view.onPage(centreOf(region.box))];
-    const choices = [0, 16, -16]
-      .map((down) => boxRound({ x: middle.x, y: middle.y + down }, width, height))
-      .filter((box) =>
-        [box.minX, box.maxX].every((x) => [box.minY, box.maxY].every((y) => contains(region, view.onMap({ x, y })))),
-      );
-    const box = claim(view, taken, choices);
-    pen.fillStyle = role.textColour;
-    if (box) pen.fillText(name, box.minX, box.minY + height / 2);
-  }
+function nearestIn(box, { x, y }) {
+  return { x: clamp(x, box.minX, box.maxX), y: clamp(y, box.minY, box.maxY) };
 }

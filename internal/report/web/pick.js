@@ -1,47 +1,49 @@
+/** @import { Course } from "#course" */
 /** @import { BoxedRegion } from "#regions" */
-/** @import { Point, Report } from "./types.js" */
+/** @import { Point } from "./types.js" */
 import { clamp } from "#numbers";
 import { contains } from "#regions";
 
 /**
  * Finds what is at a place of the map: a mark, or else a leg of a route, or else a region.
- * @param {Report} report
+ * @param {Course} course
  * @param {BoxedRegion[]} regions
  * @param {Point} place
  * @param {number} reach
- * @returns {{text: string, step?: number} | null}
+ * @returns {{text: string, position?: number} | null}
  */
-export function pick(report, regions, place, reach) {
-  const found = nearestMark(report, place, reach) ?? nearestLeg(report, place, reach);
+export function pick(course, regions, place, reach) {
+  const found = nearestMark(course, place, reach) ?? nearestLeg(course, place, reach);
   if (found) return found;
   const region = regions.findLast((candidate) => contains(candidate, place));
-  return region ? { text: `${region.name} (${report.roles[region.role].name})` } : null;
+  if (!region) return null;
+  const role = course.report.roles[region.role].name;
+  return { text: region.name ? `${region.name} (${role})` : role };
 }
 
 /**
- * @param {Report} report
+ * @param {Course} course
  * @param {Point} place
  * @param {number} reach
  */
-function nearestMark({ marks }, place, reach) {
+function nearestMark(course, place, reach) {
+  const { marks } = course.report;
   let [nearest, least] = [-1, reach];
   marks.forEach(({ x, y, kind }, index) => {
     const distance = Math.hypot(x - place.x, y - place.y);
     if (distance < least || (kind === "failure" && distance < reach)) [nearest, least] = [index, distance];
   });
-  if (nearest < 0) return null;
-  const { kind, step, text } = marks[nearest];
-  return { step, text: kind === "failure" ? text : `Step ${step}: ${text}` };
+  return nearest < 0 ? null : course.describeMark(marks[nearest]);
 }
 
 /**
- * @param {Report} report
+ * @param {Course} course
  * @param {Point} place
  * @param {number} reach
  */
-function nearestLeg({ routes, steps }, place, reach) {
-  let [step, least] = [0, reach * reach];
-  for (const { at, x, y } of routes) {
+function nearestLeg(course, place, reach) {
+  let [nearest, least] = [{ route: -1, entry: 0, share: 0 }, reach * reach];
+  for (const [route, { at, x, y }] of course.report.routes.entries()) {
     for (let i = 1; i < at.length; i++) {
       const legX = x[i] - x[i - 1];
       const legY = y[i] - y[i - 1];
@@ -50,8 +52,8 @@ function nearestLeg({ routes, steps }, place, reach) {
       // A leg of no length gives NaN, and so is never the nearest.
       const share = clamp((offX * legX + offY * legY) / (legX * legX + legY * legY), 0, 1);
       const squared = (offX - share * legX) ** 2 + (offY - share * legY) ** 2;
-      if (squared < least) [step, least] = [Math.ceil(at[i]), squared];
+      if (squared < least) [nearest, least] = [{ route, entry: i, share }, squared];
     }
   }
-  return step > 0 ? { step, text: `Step ${step}: ${steps[step - 1]}` } : null;
+  return nearest.route < 0 ? null : course.describeLeg(nearest.route, nearest.entry, nearest.share);
 }

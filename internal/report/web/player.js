@@ -1,7 +1,6 @@
 /** @import { Course } from "#course" */
 /** @import { Playhead } from "#playhead" */
 import { byId, onKeys, typedById } from "#dom";
-import { numberText } from "#numbers";
 
 /**
  * Sets up the slider and the buttons of playback.
@@ -12,7 +11,6 @@ export function showPlayer(course, playhead) {
   const [play, when, call] = [byId("play"), byId("now-when"), byId("now-step")];
   const slider = typedById("slider", HTMLInputElement);
   const speed = typedById("speed", HTMLSelectElement);
-  const { steps } = course.report;
   const whole = course.clock[course.end];
   const [back, forward] = [() => playhead.skip(-1), () => playhead.skip(1)];
 
@@ -31,13 +29,19 @@ export function showPlayer(course, playhead) {
     ArrowUp: forward,
   });
 
+  // The caption never shrinks, or the charts below it would jump under the reader's finger.
+  const now = byId("now");
+  new ResizeObserver(() => {
+    now.style.minHeight = `${now.getBoundingClientRect().height}px`;
+  }).observe(now);
+  addEventListener("resize", () => now.style.removeProperty("min-height"));
+
   playhead.watch(() => {
     const { position, isPlaying } = playhead;
     const clock = course.clockAt(position);
-    const step = playhead.step === 1 && clock < (course.report.starts?.[0] ?? 0) ? 0 : playhead.step;
-    const stepText = step === 0 ? "Start" : `Step ${numberText(step)} of ${numberText(steps.length)}`;
-    when.textContent = course.isTimed ? `${stepText} · time ${numberText(clock, 4)}` : stepText;
-    call.textContent = step === 0 ? "" : `(${steps[step - 1]})`;
+    const caption = course.caption(position);
+    when.textContent = caption.when;
+    call.textContent = caption.what;
     slider.valueAsNumber = whole > 0 ? clock / whole : 0;
     slider.ariaValueText = when.textContent;
     play.ariaLabel = isPlaying ? "Pause" : "Play";

@@ -1,15 +1,17 @@
 /** @import { Value } from "./types.js" */
 import { element, svgElement } from "#dom";
+import { watchScrubbing } from "#gestures";
 import { clamp, multiples, numberText, roundStep } from "#numbers";
+import { onLayout } from "#print";
 
-/** @typedef {{name: string, colour: string, x: number[], y: Value[]}} Line */
+/** @typedef {{name: string, colour: string, x: number[], y: Value[], isFilled?: boolean}} Line */
 /** @typedef {{name: string, end: number, leastStep: number}} Axis The horizontal axis, which starts at 0. */
 
 const margin = { top: 8, right: 14, bottom: 34 };
 
 /** Lines on a pair of axes, drawn to the size of their element. */
 export class Plot {
-  element = element("div", "plot");
+  element = element("div", "plot drawn");
   #cursor = element("div", "cursor");
   #axis;
   /** @type {Line[]} */
@@ -26,7 +28,7 @@ export class Plot {
   constructor(description, axis) {
     this.#axis = { ...axis, end: axis.end || 1 };
     Object.assign(this.element, { role: "img", ariaLabel: description });
-    new ResizeObserver(() => this.#draw()).observe(this.element);
+    onLayout(this.element, () => this.#draw());
   }
 
   /** @param {Line[]} lines */
@@ -53,8 +55,7 @@ export class Plot {
       seek(clamp(pixels / this.#width, 0, 1) * this.#axis.end);
     };
     this.element.classList.add("seekable");
-    this.element.addEventListener("click", report);
-    this.element.addEventListener("pointermove", (event) => event.buttons === 1 && report(event));
+    watchScrubbing(this.element, report);
   }
 
   /** @param {number} x */
@@ -95,10 +96,10 @@ export class Plot {
       const d = pathData(line, end, (x) => this.#pageX(x), pageY);
       svg.append(
         svgElement("path", {
-          d,
-          fill: "none",
+          d: line.isFilled ? `${d}V${floor}H${this.#left}z` : d,
+          fill: line.isFilled ? `${line.colour}59` : "none",
           stroke: line.colour,
-          "stroke-width": 2,
+          "stroke-width": line.isFilled ? 0 : 2,
           "stroke-linejoin": "round",
           "stroke-linecap": "round",
         }),

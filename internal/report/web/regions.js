@@ -5,23 +5,17 @@ import { emptyBox, include, meets } from "#view";
 /** @typedef {Region & {box: Box}} BoxedRegion */
 
 /**
- * Returns the regions with their boxes, in the order of painting: fences first, then by role.
  * @param {Region[]} regions
- * @param {Role[]} roles
  * @returns {BoxedRegion[]}
  */
-export function boxRegions(regions, roles) {
-  /** @param {Region} region */
-  const rank = (region) => (roles[region.role].name === "fence" ? -1 : region.role);
-  return regions
-    .map((region) => {
-      const box = emptyBox();
-      if (region.disc) include(box, ...region.disc);
-      const outline = region.rings?.[0] ?? [];
-      for (let i = 0; i < outline.length; i += 2) include(box, outline[i], outline[i + 1]);
-      return { ...region, box };
-    })
-    .sort((a, b) => rank(a) - rank(b));
+export function boxRegions(regions) {
+  return regions.map((region) => {
+    const box = emptyBox();
+    if (region.disc) include(box, ...region.disc);
+    const outline = region.rings?.[0] ?? [];
+    for (let i = 0; i < outline.length; i += 2) include(box, outline[i], outline[i + 1]);
+    return { ...region, box };
+  });
 }
 
 /**

@@ -3,8 +3,17 @@
 import { arrowSign } from "#signs";
 
 /**
- * Strokes what is in sight of a route between two of its entries, with the pen as it is, and returns
- * the number of lines that this took.
+ * Makes a pen draw the transits of a survey, which are the legs between its lanes.
+ * @param {Pen} pen
+ */
+export function useTransit(pen) {
+  pen.lineWidth = 1.1;
+  pen.setLineDash([3, 4]);
+}
+
+/**
+ * Strokes what is in sight of a route between two of its entries, with the pen as it is but for the transits, and
+ * returns the number of lines that this took.
  * @param {Pen} pen
  * @param {View} view
  * @param {Route} route
@@ -12,6 +21,24 @@ import { arrowSign } from "#signs";
  * @param {number} last
  */
 export function strokeRoute(pen, view, route, first, last) {
+  let lines = strokeLegs(pen, view, route, first, last, 0);
+  if (!route.transits) return lines;
+  pen.save();
+  useTransit(pen);
+  lines += strokeLegs(pen, view, route, first, last, 1);
+  pen.restore();
+  return lines;
+}
+
+/**
+ * @param {Pen} pen
+ * @param {View} view
+ * @param {Route} route
+ * @param {number} first
+ * @param {number} last
+ * @param {number} transit 1 for the transits, and 0 for the other legs
+ */
+function strokeLegs(pen, view, route, first, last, transit) {
   const linesInStroke = 64; // one long path that crosses itself is slow to paint
   let [lines, fromX, fromY, isJoined] = [0, view.pageX(route.x[first]), view.pageY(route.y[first]), false];
   pen.beginPath();
@@ -19,6 +46,7 @@ export function strokeRoute(pen, view, route, first, last) {
     const [x, y] = [view.pageX(route.x[i]), view.pageY(route.y[i])];
     if (i < last && Math.abs(x - fromX) + Math.abs(y - fromY) < 1) continue;
     const isInSight =
+      (route.transits?.[i] ?? 0) === transit &&
       Math.max(x, fromX) > -4 &&
       Math.min(x, fromX) < view.width + 4 &&
       Math.max(y, fromY) > -4 &&
@@ -28,8 +56,9 @@ export function strokeRoute(pen, view, route, first, last) {
       pen.lineTo(x, y);
       lines++;
     }
-    isJoined = isInSight && lines % linesInStroke !== 0;
-    if (isInSight && !isJoined) {
+    const isFull = isInSight && lines % linesInStroke === 0;
+    isJoined = isInSight && !isFull && !transit; // dashes start anew on each leg, as they do in playback
+    if (isFull) {
       pen.stroke();
       pen.beginPath();
     }

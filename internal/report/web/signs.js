@@ -1,6 +1,6 @@
 // The signs that the map and its legend share. Their places are in pixels.
 
-/** @import { Mark, Pen, Point } from "./types.js" */
+/** @import { Box, Mark, Pen, Point } from "./types.js" */
 
 export const colours = {
   ink: "#1f2937",
@@ -68,6 +68,33 @@ export function vehicleSign(pen, at, colour) {
 }
 
 /**
+ * Stands for a vehicle that is on a number, and leaves that to be read.
+ * @param {Pen} pen
+ * @param {Point} at
+ * @param {string} colour
+ */
+export function ringSign(pen, at, colour) {
+  circle(pen, at, 11.5);
+  finish(pen, "#0000", colour, 2.5);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Box} box
+ * @param {string} number
+ * @param {string} colour
+ */
+export function badgeSign(pen, { minX, minY, maxX, maxY }, number, colour) {
+  pen.beginPath();
+  pen.roundRect(minX, minY, maxX - minX, maxY - minY, (maxY - minY) / 2);
+  finish(pen, colour, "#fff", 1);
+  useFont(pen, 10, 700);
+  Object.assign(pen, { fillStyle: "#fff", textAlign: "center" });
+  pen.fillText(number, (minX + maxX) / 2, (minY + maxY) / 2 + 0.5, maxX - minX - 3);
+  pen.textAlign = "start";
+}
+
+/**
  * @param {Pen} pen
  * @param {Point} at
  * @param {Mark["kind"]} kind
@@ -76,6 +103,18 @@ export function vehicleSign(pen, at, colour) {
 export function markSign(pen, at, kind, colour, size = 1) {
   const { x, y } = at;
   switch (kind) {
+    case "end":
+      pen.beginPath();
+      pen.rect(x - 5, y - 5, 10, 10);
+      finish(pen, colour, "#fff", 1.5);
+      break;
+    case "recharge":
+      circle(pen, at, 8);
+      finish(pen, colours.event, "#fff", 1.5);
+      pen.fillStyle = "#fff";
+      pen.fill(new Path2D(`M${x},${y}m1.5,-6l-5,7h3l-1,5 5,-7h-3z`));
+      break;
+    case "visit":
     case "action":
       circle(pen, at, 4.5 * size);
       finish(pen, colour, "#fff", 1.5 * size);

@@ -2,21 +2,26 @@
 /** @import { Playhead } from "#playhead" */
 import { byId, element, onKeys, swatch } from "#dom";
 import { clamp, numberText } from "#numbers";
+import { isPrinting, onLayout } from "#print";
 
 /** Browsers cap the height of an element, so a longer list scrolls faster than its bar. */
 const tallestList = 8e6;
+/** No row is lower than this, in pixels. */
+const leastRowHeight = 30;
 
-/** The list of steps. Only the rows in sight exist, so that its length costs nothing. */
+/**
+ * The list of steps. On the screen only the rows near those in sight exist, so that its length costs nothing. Rows wrap,
+ * and so differ in height: when some share of the list is scrolled, that share of the rows lies above that share of the sight.
+ */
 export class StepList {
   #list = byId("steps");
-  #holder = byId("rows");
-  #rowHeight = matchMedia("(pointer: coarse)").matches ? 38 : 30;
+  #holder = byId("extent");
+  #window = byId("rows");
   /** @type {Map<number, HTMLElement>} */
   #rows = new Map();
   #course;
   #playhead;
   #count;
-  #height;
   #selected = -1;
 
   /**
@@ -27,11 +32,10 @@ export class StepList {
     this.#course = course;
     this.#playhead = playhead;
     this.#count = course.report.steps.length + 1;
-    this.#height = Math.min(this.#count * this.#rowHeight, tallestList);
-    this.#holder.style.height = `${this.#height}px`;
     this.#holder.style.setProperty("--digits", `${String(this.#count).length + 0.5}ch`);
     this.#list.addEventListener("scroll", () => this.#draw());
-    new ResizeObserver(() => this.#draw()).observe(this.#list);
+    onLayout(this.#list, () => this.#measure());
+    this.#measure();
     onKeys(this.#list, {
       ...playhead.keys(),
       ArrowUp: () => playhead.skip(-1),
@@ -47,35 +51,55 @@ export class StepList {
     });
   }
 
-  /** The distance that the rows move for each pixel that is scrolled. */
-  #gearing() {
-    const sight = this.#list.clientHeight;
-    return this.#height > sight ? (this.#count * this.#rowHeight - sight) / (this.#height - sight) : 1;
+  /** Makes the list as long as if all its rows were like those that exist. */
+  #measure() {
+    this.#draw();
+    this.#holder.style.height = `${Math.min((this.#window.offsetHeight / this.#rows.size) * this.#count, tallestList)}px`;
+    this.#draw();
+  }
+
+  /** The pixels that can be scrolled. */
+  #range() {
+    return this.#list.scrollHeight - this.#list.clientHeight;
+  }
+
+  /** Returns how far the selected row is below the sight, or above it if negative, or null if it does not exist. */
+  #overshoot() {
+    const [row, sight] = [this.#rows.get(this.#selected)?.getBoundingClientRect(), this.#list.getBoundingClientRect()];
+    return row ? Math.min(Math.max(row.bottom - sight.bottom, 0), row.top - sight.top) : null;
   }
 
   #reveal() {
-    const [top, gearing, margin] = [this.#selected * this.#rowHeight, this.#gearing(), this.#rowHeight];
-    const least = top + this.#rowHeight + margin - this.#list.clientHeight;
-    this.#list.scrollTop = clamp(this.#list.scrollTop * gearing, least, top - margin) / gearing;
+    this.#list.scrollTop += this.#overshoot() ?? 0;
+    this.#draw();
+    if (Math.abs(this.#overshoot() ?? Infinity) > 1) this.#list.scrollTop = (this.#selected / (this.#count - 1)) * this.#range();
   }
 
   #draw() {
-    const spare = 4;
     const { scrollTop, clientHeight } = this.#list;
-    const top = scrollTop * this.#gearing();
-    const first = Math.max(Math.floor(top / this.#rowHeight) - spare, 0);
-    const end = Math.min(Math.ceil((top + clientHeight) / this.#rowHeight) + spare, this.#count);
+    const share = clamp(scrollTop / this.#range() || 0, 0, 1);
+    const anchor = Math.min(Math.floor(share * this.#count), this.#count - 1);
+    const reach = isPrinting() ? this.#count : Math.ceil(Math.max(clientHeight, innerHeight) / leastRowHeight);
+    this.#keep(Math.max(anchor - reach, 0), Math.min(anchor + reach + 1, this.#count));
+    const { offsetTop = 0, offsetHeight = 0 } = this.#rows.get(anchor) ?? {};
+    const above = offsetTop + (share * this.#count - anchor) * offsetHeight;
+    this.#window.style.top = `${Math.round(scrollTop + share * clientHeight - above)}px`;
+    for (const [step, row] of this.#rows) row.ariaSelected = String(step === this.#selected);
+    this.#list.setAttribute("aria-activedescendant", this.#rows.get(this.#selected)?.id ?? "");
+  }
+
+  /**
+   * Makes the rows of a range of steps exist, and no others.
+   * @param {number} first
+   * @param {number} end
+   */
+  #keep(first, end) {
     for (const [step, row] of this.#rows) {
       if (step >= first && step < end) continue;
       row.remove();
       this.#rows.delete(step);
     }
-    for (let step = end - 1; step >= first; step--) {
-      const row = this.#rows.get(step) ?? this.#addRow(step);
-      row.style.top = `${step * this.#rowHeight - top + scrollTop}px`;
-      row.ariaSelected = String(step === this.#selected);
-    }
-    this.#list.setAttribute("aria-activedescendant", this.#rows.get(this.#selected)?.id ?? "");
+    for (let step = end - 1; step >= first; step--) if (!this.#rows.has(step)) this.#addRow(step);
   }
 
   /** @param {number} step */
@@ -102,12 +126,10 @@ export class StepList {
       ariaPosInSet: step + 1,
       ariaSetSize: this.#count,
     });
-    row.style.height = `${this.#rowHeight}px`;
     if (step > course.end) row.ariaDisabled = "true";
     else row.addEventListener("click", () => this.#playhead.choose(step));
-    this.#holder.insertBefore(row, this.#rows.get(step + 1) ?? null);
+    this.#window.insertBefore(row, this.#rows.get(step + 1) ?? null);
     this.#rows.set(step, row);
-    return row;
   }
 
   /** @param {number} step */

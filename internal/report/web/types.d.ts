@@ -1,8 +1,11 @@
-// The page's data, as page.go, tracks.go, bodies.go and gantt.go write it. A position counts steps: step n runs
+// The page's data, as page.go, briefing.go, tracks.go, bodies.go and gantt.go write it. A position counts steps: step n runs
 // from n-1 to n. A track is a rising list of positions, `at`, with values that straight lines join.
 
 export interface Report {
-  title: string;
+  /** Set if north is up, and the coordinates mean nothing to the reader. */
+  onEarth: boolean;
+  /** The spacing of the lanes of a survey, or 0. */
+  swath: number;
   /** The unit of length, or "". */
   unit: string;
   /** It means nothing if the plan fails. */
@@ -23,12 +26,31 @@ export interface Report {
   roles: Role[];
   /** The routes' colours, to be used in turn. */
   colours: string[];
+  /** In the order of painting. */
   regions: Region[];
   routes: Route[];
   bodies: Body[];
   marks: Mark[];
   charts: Fluents[];
   search: { seconds: number[]; cost: Value[]; bound: Value[] };
+}
+
+/** A mission. Its `times` are the clocks at which some vehicle does something, which its `steps` tell of. */
+export interface Briefing extends Report {
+  /** Set if clocks count seconds. Otherwise they count the metres travelled. */
+  hasTimes: boolean;
+  /** The seconds from midnight at which clocks start. */
+  departure: Value;
+  /** One for each route. */
+  vehicles: Vehicle[];
+}
+
+export interface Vehicle {
+  /** The metres travelled at each entry of the route. */
+  distances: number[];
+  /** Each as a distance, a height, a distance and so on. */
+  heights: number[];
+  ground: number[];
 }
 
 /** Null where there is none. */
@@ -66,6 +88,7 @@ export interface Role {
   stroke: string;
   width: number;
   dash: number[];
+  /** Empty if the regions are not named. */
   textColour: string;
 }
 
@@ -83,6 +106,8 @@ export interface Route {
   at: number[];
   x: number[];
   y: number[];
+  /** In a survey, 1 at each entry that a transit leads to, and 0 where a lane does. */
+  transits?: number[];
 }
 
 /** A shape about its own origin, with the track of its pose. Its role means nothing. */
@@ -97,10 +122,13 @@ export interface Body extends Region, Route {
 }
 
 export interface Mark extends Point {
-  kind: "action" | "event" | "failure";
+  kind: "action" | "event" | "failure" | "visit" | "recharge" | "end";
+  /** In a mission, the number of the visit. */
   step: number;
+  /** In a mission, when it is reached; 0 if left out. */
+  clock?: number;
   text: string;
-  /** Indexes Report.routes, for an action. */
+  /** Indexes Report.routes, unless the mark is of an event or a failure. */
   route: number;
 }
 
