@@ -16,6 +16,7 @@ var floors = [][]string{
 	{"cmd/mxplan"},
 	{"cli"},
 	{"mission"},
+	{"mission/page"},
 	{"bench/study", "mission/export"},
 	{"bench", "mission/model"},
 	{".", "examples", "bench/chart", "bench/grid", "bench/instance"},

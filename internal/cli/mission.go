@@ -28,8 +28,7 @@ type missionCommand struct {
 	timeLimit                    timeFlag
 	options                      mxplan.Options
 
-	began  time.Time
-	course []mxplan.Progress
+	began time.Time
 }
 
 func newMissionCommand() *cobra.Command {
@@ -126,10 +125,6 @@ func (c *missionCommand) run(cmd *cobra.Command) error {
 	if err := c.emitPDDL(cmd, m); err != nil {
 		return err
 	}
-	problem, err := m.Problem()
-	if err != nil {
-		return err
-	}
 	// An internal error, such as a refuted bound, does not lose a valid plan.
 	result, fault := c.search(cmd, m)
 	if result.Status != mxplan.Solved {
@@ -143,7 +138,7 @@ func (c *missionCommand) run(cmd *cobra.Command) error {
 	}
 	warn(cmd, solution.Warnings())
 	// Each output is tried whatever became of the others, so that one failure does not lose the routes.
-	err = errors.Join(fault, printOut(cmd, solution.String()), writePlot(plot, problem, solution.Plan()))
+	err = errors.Join(fault, printOut(cmd, solution.String()), writeMissionPlot(plot, solution))
 	for _, path := range c.outputs {
 		err = errors.Join(err, c.writeMission(cmd, path, m, solution))
 	}
@@ -171,8 +166,7 @@ func (c *missionCommand) search(cmd *cobra.Command, m *mission.Mission) (mxplan.
 		line = startProgress(os.Stderr, c.began)
 	}
 	options.OnPlan, options.OnBound = line.update, line.update
-	result, course, err := solveNoting(ctx, m, options, c.began)
-	c.course = course
+	result, err := m.Solve(ctx, options)
 	line.end()
 	switch {
 	case err != nil || result.Status == mxplan.Solved:

@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/mxplan/mxplan"
 	"github.com/mxplan/mxplan/internal/mission/export"
 	"github.com/mxplan/mxplan/mission"
 )
@@ -39,15 +37,7 @@ func (c *missionCommand) checkOutputs(m *mission.Mission) (*output, error) {
 // writeMission writes what one -o asks for.
 func (c *missionCommand) writeMission(cmd *cobra.Command, path string, m *mission.Mission, solution *mission.Solution) error {
 	if isReport(path) {
-		problem, err := m.Problem()
-		if err != nil {
-			return err
-		}
-		var page bytes.Buffer
-		if err := problem.WriteHTML(&page, solution.Plan(), mxplan.ReportOptions{Unit: "m", Search: c.course}); err != nil {
-			return err
-		}
-		return writeFiles(cmd, "-o", []mission.File{{Path: path, Data: page.Bytes()}}, m.Inputs())
+		return c.writeReport(cmd, path, m, solution)
 	}
 	files, err := solution.Files(path)
 	if err != nil {

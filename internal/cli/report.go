@@ -27,13 +27,8 @@ func writeReport(to *output, problem *mxplan.Problem, steps mxplan.Plan, options
 	return to.write(page.Bytes())
 }
 
-// solver is a problem or a mission.
-type solver interface {
-	Solve(context.Context, mxplan.Options) (mxplan.Result, error)
-}
-
 // solveNoting is Solve that also returns the course of the run, timed from when it began.
-func solveNoting(ctx context.Context, problem solver, options mxplan.Options, began time.Time) (mxplan.Result, []mxplan.Progress, error) {
+func solveNoting(ctx context.Context, problem *mxplan.Problem, options mxplan.Options, began time.Time) (mxplan.Result, []mxplan.Progress, error) {
 	var course []mxplan.Progress
 	noting := func(next func(mxplan.Result)) func(mxplan.Result) {
 		return func(result mxplan.Result) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/mxplan/mxplan/internal/mission/model"
 	"github.com/mxplan/mxplan/internal/plan"
@@ -60,26 +59,4 @@ func inert(name string) string {
 		}
 	}
 	return strings.Join(cells, ";")
-}
-
-// Itinerary lists for people what each vehicle does, without the turns.
-func Itinerary(job Job) string {
-	var text strings.Builder
-	for vehicle, route := range job.Routes {
-		fmt.Fprintf(&text, "%s: %s", vehicleName(vehicle), model.Metres(route.Length()))
-		if flights := len(route.Flights()); flights > 1 {
-			fmt.Fprintf(&text, " in %d flights", flights)
-		}
-		if job.Mission.Speed > 0 {
-			fmt.Fprintf(&text, ", %v", time.Duration(route[len(route)-1].Time+0.5)*time.Second)
-		}
-		text.WriteString("\n")
-		for _, w := range route {
-			if w.Kind != model.Turn {
-				row := fmt.Sprintf("%10s  %-8s  %-24s %s", model.Metres(w.Travelled), w.Kind, plan.Number(w.At.X)+","+plan.Number(w.At.Y), w.Name)
-				text.WriteString(strings.TrimRight(row, " ") + "\n")
-			}
-		}
-	}
-	return text.String()
 }

@@ -1,0 +1,106 @@
+package page
+
+import (
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/mission/export"
+	"github.com/mxplan/mxplan/internal/mission/model"
+	"github.com/mxplan/mxplan/internal/report"
+)
+
+// groundReadings is how many even readings of the ground a profile has, besides those at waypoints: about one to a pixel.
+const groundReadings = 1500
+
+var markKinds = map[model.Kind]report.MarkKind{model.Visit: report.VisitMark, model.Recharge: report.RechargeMark, model.End: report.EndMark}
+
+func (b briefer) scene() *report.Scene {
+	m := b.Mission
+	scene := &report.Scene{Unit: "m", OnEarth: m.InDegrees()}
+	add := func(role report.Role, outlines []model.Outline) {
+		for _, o := range outlines {
+			// The mark of its visit stands for a site that is a mere point.
+			if role != report.Site || !o.Shape.IsDisc() || o.Shape.Radius > 0 {
+				scene.Regions = append(scene.Regions, report.Region{Name: o.Name, Shape: o.Shape, Role: role})
+			}
+		}
+	}
+	view := m.View()
+	add(report.Fence, view.Fences)
+	add(report.Site, view.Sites)
+	add(report.Pad, view.Pads)
+	add(report.KeepOut, view.Zones)
+	scene.Shades = map[report.Role][][]geom.Point{report.Covered: m.Coverage.Seen, report.Missed: m.Coverage.Missed}
+	isSurvey := b.total(export.Lanes) > 0
+	if isSurvey {
+		scene.Swath = m.Swath
+	}
+	for vehicle, route := range b.Routes {
+		drawn := report.Route{Name: vehicleName(vehicle)}
+		for _, fix := range b.fixes(route) {
+			drawn.Stops = append(drawn.Stops, report.Stop{At: m.OnPlane(fix.At), ByTransit: isSurvey && !fix.byLane})
+		}
+		scene.Routes = append(scene.Routes, drawn)
+		for _, call := range export.Calls(route) {
+			if kind, marked := markKinds[call.Kind]; marked {
+				scene.Marks = append(scene.Marks, report.Mark{
+					Kind: kind, At: m.OnPlane(call.At), Step: call.Number, Text: call.Name, Route: vehicle, Clock: b.clock(call.Waypoint),
+				})
+			}
+		}
+	}
+	return scene
+}
+
+// fix is where a vehicle is at some time, and whether a lane takes it there.
+type fix struct {
+	model.Waypoint
+	byLane bool
+}
+
+// fixes repeats each waypoint at which the vehicle pauses, with the time at which it moves on.
+func (b briefer) fixes(route model.Route) (list []fix) {
+	onLane := false
+	for _, w := range route {
+		list = append(list, fix{w, onLane})
+		if pause := b.Mission.Pause(w); pause > 0 {
+			w.Time += pause
+			list = append(list, fix{w, onLane})
+		}
+		onLane = w.Kind == model.LaneStart || onLane && w.Kind != model.LaneEnd
+	}
+	return list
+}
+
+// profile goes down to the ground at each take-off and landing, and leaves out the waypoints of level flight.
+func (b briefer) profile(route model.Route) report.Profile {
+	m := b.Mission
+	if !b.flies() || route.Length() == 0 {
+		return report.Profile{}
+	}
+	profile := report.Profile{Name: "Height above the take-off (m)"}
+	if m.HasTerrain() {
+		profile = report.Profile{Name: "Height above sea level (m)", Ground: m.GroundAlong(route, route.Length()/groundReadings)}
+	}
+	add := func(distance, height float64) {
+		if n := len(profile.Heights); n >= 2 && profile.Heights[n-1].Y == height && profile.Heights[n-2].Y == height {
+			profile.Heights = profile.Heights[:n-1]
+		}
+		profile.Heights = append(profile.Heights, geom.Point{X: distance, Y: height})
+	}
+	for _, w := range route {
+		height := w.Height
+		if m.HasTerrain() {
+			height = w.AboveSea
+		}
+		if w.Kind != model.Start || m.Airborne {
+			add(w.Travelled, height)
+		}
+		takesOff := w.Kind == model.Recharge || w.Kind == model.Start && !m.Airborne
+		if takesOff || w.Lands() {
+			add(w.Travelled, w.Ground)
+		}
+		if takesOff {
+			add(w.Travelled, height)
+		}
+	}
+	return profile
+}
