@@ -101,6 +101,8 @@ type Map struct {
 	Legs []Leg
 	// Items counts the items of a mission, waypoints or not.
 	Items int
+	// Flight holds the items of a MAVLink mission, and is nil for any other file.
+	Flight *Flight
 	// Unread tells of the mission items whose course the file does not give.
 	Unread source.Diagnostics
 	// Untested tells of the parts of the course that Legs does not stand for.
