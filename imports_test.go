@@ -37,7 +37,7 @@ var floors = [][]string{
 	{"task", "validate", "units"},
 	{"pddl", "plan"},
 	{"source"},
-	{"transit"},
+	{"transit", "mavlink"},
 	{"nlp", "ode", "lp", "route", "tour", "vrp", "dubins", "lattice", "geo", "elevation"},
 	{"expr"},
 	{"geom", "work"},

@@ -1,11 +1,12 @@
 package mapfile
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/mavlink"
 	"github.com/mxplan/mxplan/internal/source"
 )
 
@@ -18,40 +19,51 @@ const (
 	maxLoiter = 10_000
 )
 
-// Flight is a MAVLink mission.
-type Flight struct {
-	// home is nil if the file gives none.
-	home  *Stop
-	rally []Stop
-	// vehicleType is a value of MAV_TYPE, or 0 if the file gives none.
-	vehicleType int
-	items       []item
+// Slope is a leg with the heights of its ends.
+type Slope struct {
+	Leg
+	Leaves, Arrives mavlink.Height
 }
 
-// state is a vehicle about to start the item at an index. Its place is zero if that is not known.
+// state is a vehicle about to start the item at an index. Its place is zero if that is not known, and its height
+// counts only if it is aloft.
 type state struct {
-	next int
-	at   Stop
+	next   int
+	at     Stop
+	height mavlink.Height
+	aloft  bool
 }
 
 // follower finds every leg that an autopilot may fly. Where autopilots differ, it takes all their ways.
 type follower struct {
 	*Map
-	Flight
+	*Flight
 	// numbered holds the indexes of the items by their numbers, and marks by their commands.
-	numbered, marks map[int][]int
-	legs            map[Leg]bool
-	doubted         map[int]bool
+	numbered, marks         map[int][]int
+	legs                    map[Leg]bool
+	slopes                  map[Slope]bool
+	doubted, doubtedHeights map[int]bool
 }
 
-func (m *Map) trace(f Flight) {
-	t := follower{m, f, map[int][]int{}, map[int][]int{}, map[Leg]bool{}, map[int]bool{}}
+// Traced returns the legs of other items in place of the flight's, from another home.
+func (f Flight) Traced(home geom.Point, items []mavlink.Item) []Leg {
+	f.Home, f.items, f.Slopes, f.UntestedHeights = &Stop{Name: "home", At: home}, nil, nil, nil
+	for _, it := range items {
+		f.items = append(f.items, newItem(it, -1))
+	}
+	var m Map
+	m.trace(&f)
+	return m.Legs
+}
+
+func (m *Map) trace(f *Flight) {
+	t := follower{m, f, map[int][]int{}, map[int][]int{}, map[Leg]bool{}, map[Slope]bool{}, map[int]bool{}, map[int]bool{}}
 	for i, it := range f.items {
 		t.numbered[it.number], t.marks[it.command] = append(t.numbered[it.number], i), append(t.marks[it.command], i)
 	}
 	var start state
-	if f.home != nil {
-		start.at = *f.home
+	if f.Home != nil {
+		start.at = *f.Home
 	} else {
 		m.Untested = append(m.Untested, m.at(-1, source.Unsupported, "the file gives no home, so the way from there and any return to launch cannot be tested; set its home position"))
 	}
@@ -80,25 +92,37 @@ func (t *follower) doubt(index int, format string, args ...any) {
 	}
 }
 
+// doubtHeight records, once for an item, why its heights cannot be tested.
+func (t *follower) doubtHeight(index int, reason string) {
+	if it := t.items[index]; !t.doubtedHeights[index] && len(t.UntestedHeights) < maxFaults {
+		t.doubtedHeights[index] = true
+		t.UntestedHeights = append(t.UntestedHeights, t.at(it.offset, source.Unsupported, "the height of item %d cannot be tested, since %s", it.number, reason))
+	}
+}
+
 // step returns the states that may follow one.
 func (t *follower) step(s state) []state {
-	it, stay := t.items[s.next], state{s.next + 1, s.at}
+	it, stay := t.items[s.next], s
+	stay.next++
 	switch {
-	case it.command == cmdJump:
+	case it.command == mavlink.Jump:
 		if len(t.numbered[it.target()]) == 0 {
 			t.doubt(s.next, "it jumps to no item")
 		}
 		return append(jumps(s, t.numbered[it.target()]), stay)
-	case it.command == cmdReturn:
+	case it.command == mavlink.Return:
 		return t.returns(s)
-	case slices.Contains(passiveCommands, it.command):
+	case it.command == mavlink.ChangeHeight || it.command == mavlink.AwaitHeight:
+		t.doubtHeight(s.next, "it changes the height on the way")
 		return []state{stay}
-	case !slices.Contains(placeCommands, it.command):
+	case it.given.IsPassive():
+		return []state{stay}
+	case !it.given.Goes():
 		t.doubt(s.next, "command %d is not known to keep the course", it.command)
 		return []state{{next: s.next + 1}}
 	case !slices.Contains(globalFrames, it.frame): // which is among the unread
 		return []state{{next: s.next + 1}}
-	case it.command == cmdSpline:
+	case it.command == mavlink.Spline:
 		t.doubt(s.next, "the autopilot chooses the curve of a spline")
 	}
 	to := Stop{Name: fmt.Sprintf("item %d", it.number), At: it.at, Radius: t.radius(s.next)}
@@ -109,22 +133,56 @@ func (t *follower) step(s state) []state {
 		if to.Radius > 0 && s.at.Radius > 0 {
 			t.doubt(s.next, "it circles wherever the circle before it ends")
 		}
-		if to.Radius == 0 || s.at.Radius > 0 || s.at == (Stop{}) {
-			return []state{stay}
+		if to.At = s.at.At; to.Radius == 0 || s.at.Radius > 0 || s.at == (Stop{}) {
+			to = s.at
 		}
-		to.At = s.at.At
 	}
-	next := []state{t.goTo(s, to)}
+	next := []state{t.climb(s, t.goTo(s, to))}
 	// PX4 flies to the position of a take-off, while ArduCopter climbs where it stands.
-	if (it.command == cmdTakeOff || it.command == cmdVTOLTakeOff) && to.At != s.at.At {
-		next = append(next, stay)
+	if it.given.TakesOff() && to.At != s.at.At {
+		next = append(next, t.climb(s, stay))
 	}
 	return next
 }
 
+// climb gives a vehicle the height of the item that it has just flown, and records the slope. It takes off and lands
+// as a multicopter does, straight up and down. With no take-off, it is level on its first leg.
+func (t *follower) climb(from, to state) state {
+	it := t.items[from.next].given
+	to.height, to.aloft = it.Height(), !it.Lands()
+	switch {
+	case t.VehicleType == mavlink.FixedWing && (it.TakesOff() || it.Lands()):
+		t.doubtHeight(from.next, "a fixed wing climbs out and glides in as its settings say")
+		return to
+	case it.Lands() && !from.aloft:
+		if from.at.At != to.at.At {
+			t.doubtHeight(from.next, "no height is known on the way to this landing")
+		}
+		return to
+	case it.Lands():
+		to.height = from.height
+	case to.height.Metres == 0:
+		t.doubtHeight(from.next, "ArduCopter takes 0 for the height that it is at, and PX4 for 0")
+		to.aloft = false
+		return to
+	case !from.aloft || it.TakesOff():
+		from.height = to.height
+	}
+	slope := Slope{Leg{cmp.Or(from.at, to.at), to.at}, from.height, to.height}
+	if slope.From == slope.To {
+		slope.To.Name = fmt.Sprintf("item %d", it.Number)
+	}
+	if to.at != (Stop{}) && !t.slopes[slope] {
+		t.slopes[slope] = true
+		t.Slopes = append(t.Slopes, slope)
+	}
+	return to
+}
+
 func jumps(s state, targets []int) (next []state) {
 	for _, target := range targets {
-		next = append(next, state{target, s.at})
+		s.next = target
+		next = append(next, s)
 	}
 	return next
 }
@@ -133,14 +191,22 @@ func jumps(s state, targets []int) (next []state) {
 // and a landing sequence.
 func (t *follower) returns(s state) (next []state) {
 	switch {
-	case t.vehicleType == typeFixedWing:
+	case t.VehicleType == mavlink.FixedWing:
 		t.doubt(s.next, "a fixed wing ends its return in a circle whose radius the file does not give")
-	case len(t.marks[cmdReturnPath]) > 0:
+	case len(t.marks[mavlink.ReturnPath]) > 0:
 		t.doubt(s.next, "the autopilot chooses where to join the return path")
 	}
-	ends := t.rally
-	if t.home != nil {
-		ends = append([]Stop{*t.home}, ends...)
+	t.doubtHeight(s.next, "the autopilot's settings give the height of a return to launch")
+	var ends []Stop
+	rally := slices.Clone(t.Rally)
+	for _, index := range t.marks[mavlink.Rally] {
+		rally = append(rally, t.items[index].given)
+	}
+	for i, point := range rally {
+		ends = append(ends, Stop{Name: fmt.Sprintf("rally point %d", i+1), At: point.At()})
+	}
+	if t.Home != nil {
+		ends = append([]Stop{*t.Home}, ends...)
 	} else {
 		next = []state{{next: s.next + 1}}
 	}
@@ -148,7 +214,7 @@ func (t *follower) returns(s state) (next []state) {
 		end.Name = fmt.Sprintf("%s (item %d)", end.Name, t.items[s.next].number)
 		next = append(next, t.goTo(s, end))
 	}
-	return append(next, jumps(s, t.marks[cmdLandStart])...)
+	return append(next, jumps(s, t.marks[mavlink.LandStart])...)
 }
 
 func (t *follower) goTo(s state, to Stop) state {
@@ -157,28 +223,21 @@ func (t *follower) goTo(s state, to Stop) state {
 		t.legs[leg] = true
 		t.Legs = append(t.Legs, leg)
 	}
-	return state{s.next + 1, to}
+	return state{next: s.next + 1, at: to}
 }
 
 // radius returns that of the circle which an item flies round its position, or 0.
 func (t *follower) radius(index int) float64 {
 	it := t.items[index]
-	radius := math.Abs(it.params[2])
-	switch it.command {
-	case cmdWaypoint: // whose radius is one to pass by
-	case cmdLoiter, cmdLoiterTime, cmdLoiterToHeight, cmdLoiterTurns:
-		if it.command == cmdLoiterToHeight {
-			radius = math.Abs(it.params[1])
-		}
-		if it.command != cmdLoiterTurns && slices.Contains(stoppingTypes, t.vehicleType) {
+	radius := it.given.Circle()
+	if slices.Contains([]int{mavlink.Loiter, mavlink.LoiterTime, mavlink.LoiterToHeight, mavlink.LoiterTurns}, it.command) {
+		if it.command != mavlink.LoiterTurns && slices.Contains(mavlink.StoppingTypes, t.VehicleType) {
 			return 0
 		}
 		if radius <= leastLoiter {
 			t.doubt(index, "the vehicle may loiter in a circle whose radius the file does not give")
 			return 0
 		}
-	default:
-		return 0
 	}
 	if radius > maxLoiter {
 		t.doubt(index, "its radius is above the limit of %d m", maxLoiter)

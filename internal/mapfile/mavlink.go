@@ -2,22 +2,63 @@ package mapfile
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/mavlink"
 	"github.com/mxplan/mxplan/internal/plan"
 	"github.com/mxplan/mxplan/internal/source"
 )
 
 const waypointsHeader = "QGC WPL"
 
-// item is one MAVLink mission item, with its first three parameters.
+// Flight is a MAVLink mission.
+type Flight struct {
+	// Home is nil if the file gives none. HomeAltitude is above the sea, and 0 where a planner did not know it.
+	Home         *Stop
+	HomeAltitude float64
+	// VehicleType and Firmware are values of MAV_TYPE and MAV_AUTOPILOT. A .plan gives them, with the two Speeds
+	// that its estimates assume, and the Rally points that are no items.
+	VehicleType, Firmware   int
+	HoverSpeed, CruiseSpeed float64
+	Rally                   []mavlink.Item
+	// IsPlan is set for a .plan, and Patterns names those of its surveys and landing patterns that were read as items.
+	IsPlan   bool
+	Patterns []string
+	// Slopes holds the legs with their heights. UntestedHeights tells of the heights that the file leaves open.
+	Slopes          []Slope
+	UntestedHeights source.Diagnostics
+
+	items []item
+}
+
+// Items returns the items, but for home.
+func (f *Flight) Items() []mavlink.Item {
+	list := make([]mavlink.Item, len(f.items))
+	for i, it := range f.items {
+		list[i] = it.given
+	}
+	return list
+}
+
+// item is a mission item as the reader uses it, with 0 for each number that is not set.
 type item struct {
+	given                  mavlink.Item
 	number, command, frame int
 	params                 [3]float64
 	at                     geom.Point
 	offset                 int
+}
+
+func newItem(given mavlink.Item, offset int) item {
+	return item{given, given.Number, given.Command, given.Frame, [3]float64{given.Param(1), given.Param(2), given.Param(3)}, given.At(), offset}
+}
+
+// Refusal returns the error that an item of the mission is not supported.
+func (m *Map) Refusal(index int, format string, args ...any) error {
+	return source.Diagnostics{m.at(m.Flight.items[index].offset, source.Unsupported, format, args...)}
 }
 
 // target is the number of the item that a jump leads to.
@@ -30,13 +71,14 @@ func (m *Map) unread(offset int, format string, args ...any) {
 }
 
 // follow takes the features and the legs of a mission.
-func (m *Map) follow(f Flight) {
+func (m *Map) follow(f *Flight) {
+	m.Flight = f
 	m.takeFences(f.items)
 	numbers, returns := map[int]bool{}, false
 	for _, it := range f.items {
-		numbers[it.number], returns = true, returns || it.command == cmdReturn
+		numbers[it.number], returns = true, returns || it.command == mavlink.Return
 	}
-	if m.Items = len(f.rally); len(f.rally) > 0 && !returns {
+	if m.Items = len(f.Rally); len(f.Rally) > 0 && !returns {
 		m.warnf(-1, "the rally points are left out")
 	}
 	for _, it := range f.items {
@@ -45,20 +87,15 @@ func (m *Map) follow(f Flight) {
 		}
 		m.Items++
 		switch {
-		case it.command == cmdJump && !numbers[it.target()]:
+		case it.command == mavlink.Jump && !numbers[it.target()]:
 			m.warnf(it.offset, "item %d is left out, since it jumps to item %d and there is none", it.number, it.target())
-		case it.command == cmdRally && returns:
+		case it.command == mavlink.Rally && returns:
 			m.checkFrame(it)
-			f.rally = append(f.rally, rallyPoint(len(f.rally), it.at))
-		case it.command != cmdJump && it.command != cmdReturn:
+		case it.command != mavlink.Jump && it.command != mavlink.Return:
 			m.takeWaypoint(it)
 		}
 	}
 	m.trace(f)
-}
-
-func rallyPoint(index int, at geom.Point) Stop {
-	return Stop{Name: fmt.Sprintf("rally point %d", index+1), At: at}
 }
 
 func (m *Map) checkFrame(it item) bool {
@@ -72,13 +109,13 @@ func (m *Map) checkFrame(it item) bool {
 // takeWaypoint makes a feature of an item that goes to a place, unless to take off or to land.
 func (m *Map) takeWaypoint(it item) {
 	switch {
-	case it.command == cmdJumpToTag || it.command == cmdArc:
+	case it.command == mavlink.JumpToTag || it.command == mavlink.Arc:
 		m.unread(it.offset, "the course of item %d, command %d, is not supported", it.number, it.command)
-	case !slices.Contains(placeCommands, it.command):
+	case !it.given.Goes():
 		if slices.Contains(globalFrames, it.frame) && it.at.X != 0 && it.at.Y != 0 {
 			m.warnf(it.offset, "item %d is left out, with its position, since command %d is no waypoint", it.number, it.command)
 		}
-	case m.checkFrame(it) && it.at != (geom.Point{}) && !slices.Contains([]int{cmdLand, cmdTakeOff, cmdVTOLTakeOff, cmdVTOLLand}, it.command):
+	case m.checkFrame(it) && it.at != (geom.Point{}) && !it.given.TakesOff() && !it.given.Lands():
 		f := spot(fmt.Sprintf("item %d", it.number), it.at, 0, it.offset)
 		f.Role = Waypoint
 		m.add(f)
@@ -88,8 +125,7 @@ func (m *Map) takeWaypoint(it item) {
 // readWaypoints reads the plain-text mission format, whose row 0 is home.
 func (m *Map) readWaypoints() {
 	const columns = 12
-	var home *Stop
-	var items []item
+	f := &Flight{}
 	end := 0
 	for line := range strings.Lines(m.file.Text) {
 		offset := end
@@ -98,7 +134,7 @@ func (m *Map) readWaypoints() {
 		if line == "" || line[0] == '#' || strings.HasPrefix(line, waypointsHeader) {
 			continue
 		}
-		if len(items) == maxFeatures {
+		if len(f.items) == maxFeatures {
 			m.faultf(offset, "the file has more items than the limit of %d", maxFeatures)
 			return
 		}
@@ -110,24 +146,24 @@ func (m *Map) readWaypoints() {
 				break
 			}
 			if !ok {
-				number = 0
+				number = math.NaN()
 			}
 			v = append(v, number)
 		}
-		if len(v) != columns {
+		if len(v) != columns || math.IsNaN(v[0]+v[2]+v[3]) {
 			m.faultf(offset, "expected a mission item of %d numbers", columns)
 			continue
 		}
-		it := item{number: int(v[0]), frame: int(v[2]), command: int(v[3]), params: [3]float64(v[4:]), at: geom.Point{X: v[9], Y: v[8]}, offset: offset}
-		if it.number != 0 || it.command != cmdWaypoint && it.command != 0 {
-			items = append(items, it)
-		} else if home != nil || len(items) > 0 {
+		it := newItem(mavlink.Item{Number: int(v[0]), Frame: int(v[2]), Command: int(v[3]), Params: [7]float64(v[4:]), Pauses: v[11] == 0}, offset)
+		if it.number != 0 || it.command != mavlink.Waypoint && it.command != 0 {
+			f.items = append(f.items, it)
+		} else if f.Home != nil || len(f.items) > 0 {
 			m.faultf(offset, "only the first row may have the number 0, which stands for home")
 		} else if it.at != (geom.Point{}) {
-			home = &Stop{Name: "home", At: it.at}
+			f.Home, f.HomeAltitude = &Stop{Name: "home", At: it.at}, it.given.Param(7)
 		}
 	}
-	m.follow(Flight{home: home, items: items})
+	m.follow(f)
 }
 
 // UnreadAsWarnings is Unread for a use of the file that can do without those items.
