@@ -14,18 +14,32 @@ import (
 // check runs `mission --check`.
 func (c *missionCommand) check(cmd *cobra.Command) (err error) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if !slices.Contains([]string{"check", "avoid", "within", "clearance"}, flag.Name) {
-			err = usagef("--check takes only --avoid, --within and --clearance, not --%s", flag.Name)
+		if !slices.Contains([]string{"check", "avoid", "within", "clearance", "terrain", "ceiling", "altitude", "band"}, flag.Name) {
+			err = usagef("--check takes only --avoid, --within, --clearance, --terrain, --ceiling, --altitude and --band, not --%s", flag.Name)
 		}
 	})
-	if err != nil {
-		return err
+	spec, given := c.spec, cmd.Flags().Changed
+	if !given("altitude") {
+		spec.Altitude = 0
 	}
-	verdict, err := mission.Check(c.checkPath, c.spec)
+	switch {
+	case err != nil:
+		return err
+	case len(spec.Terrain) == 0 && (given("ceiling") || given("altitude") || given("band")):
+		return usagef("under --check, --ceiling, --altitude and --band need --terrain")
+	case given("band") && spec.Altitude == 0:
+		return usagef("under --check, --band needs an --altitude")
+	case spec.Ceiling > 0 && spec.Ceiling < spec.Altitude:
+		return usagef("--ceiling is below the --altitude of %g m", spec.Altitude)
+	}
+	verdict, err := mission.Check(c.checkPath, spec)
 	if err != nil {
 		return err
 	}
 	warn(cmd, verdict.Warnings)
+	if len(spec.Terrain) == 0 {
+		note(cmd, "heights were not tested; that needs --terrain")
+	}
 	if verdict.BrokenLegs == 0 {
 		return printOut(cmd, fmt.Sprintf("valid: %s, all clear\n", count(verdict.Legs, "leg")))
 	}

@@ -17,8 +17,8 @@ type Verdict struct {
 	Notes []string
 }
 
-// Check tests the legs of the mission in a file against its own fences, and against the zones, fences
-// and clearance of a request. A course that cannot be tested in full is refused, unless a leg is broken.
+// Check tests the legs of the mission in a file against its own fences, and against the zones, fences,
+// clearance and terrain of a request. A course that cannot be tested in full is refused, unless a leg is broken.
 func Check(path string, request Request) (Verdict, error) {
 	m := &Mission{Request: request}
 	files, err := m.read([]Source{{Path: path}})
@@ -42,21 +42,41 @@ func Check(path string, request Request) (Verdict, error) {
 	if err := m.lay(files, []group{ends}); err != nil {
 		return Verdict{}, err
 	}
-	if len(m.Avoid)+len(m.Within)+len(m.zones)+len(m.fences) == 0 {
-		return Verdict{}, fmt.Errorf("%s has no fence of its own; name the zones with --avoid or --within", path)
+	if err := m.readTerrain(); err != nil {
+		return Verdict{}, err
 	}
-	verdict := Verdict{Legs: len(file.Legs), Notes: m.Notes}
-	for i, leg := range file.Legs {
-		breaches := m.sweptBreaches(leg)
-		for _, b := range breaches {
-			verdict.Breaches = append(verdict.Breaches, fmt.Sprintf("leg %d, from %s to %s, %s", i+1, leg.From.Name, leg.To.Name, b.ofLeg(m.Clearance)))
+	if len(m.Avoid)+len(m.Within)+len(m.zones)+len(m.fences)+len(m.Terrain) == 0 {
+		return Verdict{}, fmt.Errorf("%s has no fence of its own; name the zones with --avoid or --within, or the ground with --terrain", path)
+	}
+	return m.verdictOn(file)
+}
+
+func (m *Mission) verdictOn(file *mapfile.Map) (Verdict, error) {
+	var heights heightTest
+	if m.HasTerrain() {
+		heights = m.testHeights(file)
+	}
+	// A climb or a descent on the spot counts as a leg only if it is at fault.
+	legs := slices.Concat(file.Legs, heights.verticals)
+	verdict := Verdict{Legs: len(legs), Notes: m.Notes}
+	for i, leg := range legs {
+		var faults []string
+		for _, b := range m.sweptBreaches(leg) {
+			if i < len(file.Legs) {
+				faults = append(faults, b.ofLeg(m.Clearance))
+			}
 		}
-		verdict.BrokenLegs += min(1, len(breaches))
+		faults = append(faults, heights.faults[leg]...)
+		for _, fault := range faults {
+			verdict.Breaches = append(verdict.Breaches, fmt.Sprintf("leg %d, from %s to %s, %s", i+1, leg.From.Name, leg.To.Name, fault))
+		}
+		verdict.BrokenLegs += min(1, len(faults))
 	}
-	if verdict.BrokenLegs == 0 && len(file.Untested) > 0 {
-		return Verdict{}, file.Untested
+	untested := slices.Concat(file.Untested, heights.untested)
+	if verdict.BrokenLegs == 0 && len(untested) > 0 {
+		return Verdict{}, untested
 	}
-	for _, doubt := range file.Untested {
+	for _, doubt := range untested {
 		verdict.Notes = append(verdict.Notes, doubt.Place()+": "+doubt.Message)
 	}
 	return verdict, nil
