@@ -11,7 +11,7 @@ import (
 	"github.com/mxplan/mxplan/mission"
 )
 
-const missionFormats = ".geojson, .kml, .kmz, .gpx, .plan, .waypoints, .fence, .csv or .html"
+const missionFormats = ".geojson, .kml, .kmz, .gpx, .plan, .waypoints, .fence, .dji.kmz, .wpml, .litchi.csv, .csv or .html"
 
 func isReport(path string) bool { return strings.EqualFold(filepath.Ext(path), ".html") }
 
@@ -25,6 +25,9 @@ func (c *missionCommand) checkOutputs(m *mission.Mission) (*output, error) {
 		}
 		if export.NeedsDegrees(path) && !m.InDegrees() {
 			return nil, usagef("-o %s needs longitudes and latitudes, but a ROS map is in metres; write .csv or .geojson", path)
+		}
+		if export.NeedsAltitude(path) && c.spec.Altitude == 0 {
+			return nil, usagef("-o %s is for a multicopter, so it needs an --altitude above 0", path)
 		}
 		if _, err := newOutput("-o", path, others); err != nil {
 			return nil, err

@@ -28,27 +28,49 @@ type File struct {
 	Notes []string
 }
 
+// flight is what one file for an autopilot holds.
+type flight struct {
+	model.Route
+	// script is nil unless a mission is followed.
+	script *model.Script
+}
+
 // format writes either all routes in one file, or one flight.
 type format struct {
 	whole  func(Job) ([]byte, error)
-	flight func(Job, model.Route) (File, error)
+	flight func(Job, flight) (File, error)
 	// takesMetres is set if the format has room for the coordinates of a ROS map.
 	takesMetres bool
+	// controller is set for those of DJI's aircraft.
+	controller *controller
 }
 
 var formats = map[string]format{
-	".geojson":   {whole: geoJSON, takesMetres: true},
-	".csv":       {whole: table, takesMetres: true},
-	".kml":       {whole: kml},
-	".kmz":       {whole: kmz},
-	".gpx":       {whole: gpx},
-	".fence":     {flight: fenceRows},
-	".plan":      {flight: qgcPlan},
-	".waypoints": {flight: waypoints},
+	".geojson":    {whole: geoJSON, takesMetres: true},
+	".csv":        {whole: table, takesMetres: true},
+	".kml":        {whole: kml},
+	".kmz":        {whole: kmz},
+	".gpx":        {whole: gpx},
+	".fence":      {flight: fenceRows},
+	".plan":       {flight: qgcPlan},
+	".waypoints":  {flight: waypoints},
+	".dji.kmz":    {flight: wpmlArchive, controller: &dji},
+	".wpml":       {flight: wpmlWaylines, controller: &dji},
+	".litchi.csv": {flight: litchiTable, controller: &litchi},
+}
+
+// extensionOf returns both of a path's last two extensions if they name a format, and otherwise the last.
+func extensionOf(path string) string {
+	last := filepath.Ext(path)
+	both := filepath.Ext(strings.TrimSuffix(path, last)) + last
+	if _, known := formats[strings.ToLower(both)]; known {
+		return both
+	}
+	return last
 }
 
 func formatOf(path string) (format, bool) {
-	f, known := formats[strings.ToLower(filepath.Ext(path))]
+	f, known := formats[strings.ToLower(extensionOf(path))]
 	return f, known
 }
 
@@ -70,33 +92,63 @@ func NeedsDegrees(path string) bool {
 	return !f.takesMetres
 }
 
-// Files returns the file for a path that the package Knows. Where the format holds one flight and
-// there are several, it returns one file for each, with the vehicle and the flight in its name.
+// NeedsAltitude reports whether a path's format is only for vehicles that fly.
+func NeedsAltitude(path string) bool {
+	f, _ := formatOf(path)
+	return f.controller != nil
+}
+
+// Files returns the file for a path that the package Knows. Where the format holds one flight and there are several,
+// or too few waypoints, it returns one file for each, with the vehicle, the flight and the part in its name.
 func Files(path string, job Job) ([]File, error) {
 	f, _ := formatOf(path)
 	if f.whole != nil {
 		data, err := f.whole(job)
 		return []File{{Path: path, Data: data}}, err
 	}
+	number := func(what string, index, count int) string {
+		if count == 1 {
+			return ""
+		}
+		return fmt.Sprintf("-%s%d", what, index+1)
+	}
 	var files []File
-	extension := filepath.Ext(path)
+	extension := extensionOf(path)
 	for vehicle, route := range job.Routes {
 		flights := route.Flights()
-		for i, flight := range flights {
-			file, err := f.flight(job, flight)
+		for i, whole := range flights {
+			stem := strings.TrimSuffix(path, extension) + number("vehicle", vehicle, len(job.Routes)) + number("flight", i, len(flights))
+			one := flight{Route: whole}
+			parts, err := f.files(job, one)
 			if err != nil {
-				return nil, err
+				return nil, fmt.Errorf("%s cannot be written: %w", stem+extension, err)
 			}
-			file.Path = strings.TrimSuffix(path, extension)
-			if len(job.Routes) > 1 {
-				file.Path += fmt.Sprintf("-vehicle%d", vehicle+1)
+			for k, file := range parts {
+				file.Path = stem + number("part", k, len(parts)) + extension
+				files = append(files, file)
 			}
-			if len(flights) > 1 {
-				file.Path += fmt.Sprintf("-flight%d", i+1)
-			}
-			file.Path += extension
-			files = append(files, file)
 		}
+	}
+	return files, nil
+}
+
+// files returns the file for a flight, or one for each of its parts.
+func (f format) files(job Job, whole flight) (files []File, err error) {
+	parts := []model.Route{whole.Route}
+	if f.controller != nil {
+		if parts, err = f.controller.parts(job.Mission, whole.Route); err != nil {
+			return nil, err
+		}
+	}
+	for i, part := range parts {
+		file, err := f.flight(job, flight{part, whole.script})
+		if err != nil {
+			return nil, err
+		}
+		if f.controller != nil {
+			file.Notes = append(file.Notes, f.controller.notes(job.Mission, parts, i)...)
+		}
+		files = append(files, file)
 	}
 	return files, nil
 }
@@ -108,8 +160,8 @@ func Leftovers(path string, written []string) (old []string) {
 		return nil
 	}
 	folder, name := filepath.Split(path)
-	extension := filepath.Ext(name)
-	numbers := regexp.MustCompile(`^(-vehicle\d+)?(-flight\d+)?$`)
+	extension := extensionOf(name)
+	numbers := regexp.MustCompile(`^(-vehicle\d+)?(-flight\d+)?(-part\d+)?$`)
 	entries, _ := os.ReadDir(filepath.Dir(path)) // a folder may be writable but not readable
 	for _, entry := range entries {
 		rest, hasStem := strings.CutPrefix(entry.Name(), strings.TrimSuffix(name, extension))

@@ -10,9 +10,9 @@ import (
 )
 
 type feature struct {
-	Type       string     `json:"type"`
-	Properties properties `json:"properties"`
-	Geometry   geometry   `json:"geometry"`
+	Type       string   `json:"type"`
+	Properties any      `json:"properties"`
+	Geometry   geometry `json:"geometry"`
 }
 
 type properties struct {
@@ -24,6 +24,7 @@ type properties struct {
 	// Distance and Time are from the start, and for a route to its end.
 	Distance float64  `json:"distance_m"`
 	Time     *float64 `json:"time_s,omitempty"`
+	Hold     float64  `json:"hold_s,omitempty"`
 }
 
 type geometry struct {
@@ -44,7 +45,7 @@ func geoJSON(job Job) ([]byte, error) {
 		add(properties{Kind: "route", Name: vehicleName(i), Vehicle: i + 1}, route[len(route)-1], line(route, job.Mission))
 		visits := 0
 		for _, w := range route {
-			p := properties{Kind: string(w.Kind), Name: w.Name, Vehicle: i + 1}
+			p := properties{Kind: string(w.Kind), Name: w.Name, Vehicle: i + 1, Hold: hundredths(w.Hold)}
 			if w.Kind == model.Visit {
 				visits++
 				p.Order = visits
@@ -54,6 +55,7 @@ func geoJSON(job Job) ([]byte, error) {
 			}
 		}
 	}
+	features = append(features, missed(job.Mission)...)
 	lines := make([][]byte, len(features))
 	for i, f := range features {
 		text, err := encode(f, "")
@@ -64,6 +66,23 @@ func geoJSON(job Job) ([]byte, error) {
 	}
 	const opening, closing = `{"type":"FeatureCollection","features":[` + "\n", "\n]}\n"
 	return slices.Concat([]byte(opening), bytes.Join(lines, []byte(",\n")), []byte(closing)), nil
+}
+
+// missed returns a feature of the ground that a survey does not see, if there is any to speak of.
+func missed(m *model.Mission) []feature {
+	var polygons [][][][2]float64
+	for _, part := range m.MissedParts() {
+		var ring [][2]float64
+		for _, p := range append(part, part[0]) {
+			ring = append(ring, [2]float64{p.X, p.Y})
+		}
+		polygons = append(polygons, [][][2]float64{ring})
+	}
+	if polygons == nil {
+		return nil
+	}
+	about := members{"kind": "missed", "name": "not covered", "area_m2": hundredths(m.Coverage.Area * (1 - m.Coverage.Share))}
+	return []feature{{"Feature", about, geometry{"MultiPolygon", polygons}}}
 }
 
 // position has the metres above sea level third, if they are known.

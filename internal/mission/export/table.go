@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,15 @@ func table(job Job) ([]byte, error) {
 	if job.Mission.HasTerrain() {
 		rows[0] = append(rows[0], "above_sea_m", "ground_m")
 	}
+	all := slices.Concat(job.Routes...)
+	hasHeights := !job.Mission.HasTerrain() && slices.ContainsFunc(all, func(w model.Waypoint) bool { return w.Height != job.Mission.Altitude })
+	if hasHeights {
+		rows[0] = append(rows[0], "height_m")
+	}
+	hasHolds := slices.ContainsFunc(all, func(w model.Waypoint) bool { return w.Hold > 0 })
+	if hasHolds {
+		rows[0] = append(rows[0], "hold_s")
+	}
 	for vehicle, route := range job.Routes {
 		flight := 1
 		for _, w := range route {
@@ -37,6 +47,12 @@ func table(job Job) ([]byte, error) {
 			}
 			if job.Mission.HasTerrain() {
 				row = append(row, plan.Number(w.AboveSea), plan.Number(hundredths(w.Ground)))
+			}
+			if hasHeights {
+				row = append(row, plan.Number(hundredths(w.Height)))
+			}
+			if hasHolds {
+				row = append(row, plan.Number(hundredths(w.Hold)))
 			}
 			if rows = append(rows, row); w.Kind == model.Recharge {
 				flight++

@@ -1,9 +1,7 @@
 package model
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/mapfile"
@@ -12,6 +10,9 @@ import (
 // noteUnused tells of all in the files that the readers leave out, or that no flag has a use for.
 func (m *Mission) noteUnused(files *inputs) {
 	for _, file := range files.all {
+		if slices.Contains(files.follow, file) { // which loses nothing that it does not tell of itself
+			continue
+		}
 		warnings := file.Warnings
 		givesPlaces := slices.Contains(files.visit, file) || slices.Contains(files.recharge, file)
 		if givesPlaces {
@@ -23,6 +24,9 @@ func (m *Mission) noteUnused(files *inputs) {
 		m.noteUnusedFeatures(files, file)
 		if others := file.Items - countWaypoints(file); givesPlaces && others > 0 {
 			m.notef("only the waypoints of %s are used; its take-offs, landings and other commands, %d in all, are left out", file.Path, others)
+		}
+		if file.Flight != nil && file.Items > 1 && slices.Contains(files.visit, file) {
+			m.notef("--visit takes the waypoints of %s in any order and at one --altitude; --follow keeps its lanes, heights and commands", file.Path)
 		}
 	}
 }
@@ -47,6 +51,7 @@ func (m *Mission) noteUnusedFeatures(files *inputs, file *mapfile.Map) {
 	uses := []use{
 		{files.visit, isPlace, "a site is a point or an area"},
 		{files.recharge, isPlace, "a place to recharge is a point or an area"},
+		{files.cover, func(f mapfile.Feature) bool { return isArea(f) || f.Kind == mapfile.Line }, "a survey is of an area or a line"},
 		{files.avoid, func(f mapfile.Feature) bool { return f.Role == mapfile.Plain }, "a waypoint is no zone"},
 		{files.within, isArea, "a fence is a polygon or a circle"},
 		{files.checked, onLegsOf(file), "only legs are checked"},
@@ -79,16 +84,7 @@ func onLegsOf(file *mapfile.Map) func(mapfile.Feature) bool {
 }
 
 func (m *Mission) noteLeftOut(file *mapfile.Map, names []string, reason string) {
-	const mostNamed = 3
-	var quoted []string
-	for _, name := range names[:min(len(names), mostNamed)] {
-		quoted = append(quoted, fmt.Sprintf("%q", name))
-	}
-	list := strings.Join(quoted, ", ")
-	if len(names) > mostNamed {
-		list += fmt.Sprintf(" and %d more", len(names)-mostNamed)
-	}
-	m.notef("left out of %s, since %s: %s", file.Path, reason, list)
+	m.notef("left out of %s, since %s: %s", file.Path, reason, someOf(names))
 }
 
 // noteOpenZones tells of the shapes under --avoid that look like zones, but whose insides are free.
