@@ -43,13 +43,12 @@ func TestBodiesAreDrawnAlongThePlan(t *testing.T) {
 	}
 }
 
-func TestBodiesMoveInPlayback(t *testing.T) {
-	b := startBrowser(t)
-	b.open(pageOf(t, armDomain, armProblem, armPlan))
+func testBodies(b browser) {
+	b.open(pageOf(b, armDomain, armProblem, armPlan))
 	b.press("#steps", kb.Home)
 	start := b.find(routeColours[0])
 	b.press("#steps", kb.End)
 	if end := b.find(routeColours[0]); end.X >= start.X {
-		t.Errorf("the arm is at %v and then at %v, but it swings to the left", start, end)
+		b.Errorf("the arm is at %v and then at %v, but it swings to the left", start, end)
 	}
 }

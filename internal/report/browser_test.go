@@ -2,7 +2,7 @@ package report
 
 import (
 	"bytes"
-	"context"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,84 +10,80 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
+	"github.com/mxplan/mxplan/internal/geom"
 )
 
-// browser is a headless Chromium, whose one tab shows a page at a time.
-type browser struct {
-	testing.TB
-	ctx context.Context
+// driver works a headless browser, whose one tab shows a page at a time. The test fails if a page logs anything,
+// as it does for an uncaught error. Points are in the window.
+type driver interface {
+	navigate(url string) error
+	// goBack loads the page before anew, as when a browser has had to forget it.
+	goBack() error
+	resize(to screen) error
+	// run decodes the JSON that a script promises.
+	run(script string, result any) error
+	typeKeys(keys string) error
+	drag(from, to geom.Point) error
+	// touch moves fingers along paths of equal length.
+	touch(fingers ...[]geom.Point) error
+	print() error
 }
 
-func findChromium() string {
-	for _, name := range []string{os.Getenv("CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
+type screen struct{ width, height int64 }
+
+var desktop, phone = screen{1280, 900}, screen{360, 740}
+
+// findProgram skips the test if neither a variable of the environment nor one of the names gives a program.
+func findProgram(t testing.TB, variable string, names ...string) string {
+	for _, name := range append([]string{os.Getenv(variable)}, names...) {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
+	t.Skipf("the report is not tested in this browser: install %s, or set %s to its path", names[0], variable)
 	return ""
 }
 
-// startBrowser fails the test at its end if a page has logged anything, as it does for an uncaught
-// error and for a request that its policy blocks.
-func startBrowser(t testing.TB) browser {
-	path := findChromium()
-	if path == "" {
-		t.Skip("the report is not tested in a browser: install chromium, or set CHROMIUM to its path")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // Chromium has no sandbox for root
-	ctx, stopWaiting := context.WithTimeout(context.Background(), 5*time.Minute)
-	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	messages, drained := chromedp.Console(ctx), make(chan struct{})
-	go func() {
-		defer close(drained)
-		for message, err := range messages {
-			if err != nil {
-				return
-			}
-			t.Errorf("the page logs: %s", message.Text)
-		}
-	}()
-	t.Cleanup(func() {
-		closeTab()
-		stopBrowser()
-		stopWaiting()
-		<-drained
-	})
-	return browser{t, ctx}
+// browser is a driver in the hands of one test.
+type browser struct {
+	testing.TB
+	driver
 }
 
-func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
+func (b browser) check(err error) {
 	b.Helper()
-	if err := chromedp.Do(b.ctx, steps...); err != nil {
+	if err != nil {
 		b.Fatal(err)
 	}
 }
 
-// open shows a page from a file, at the size of a desktop.
-func (b browser) open(page *Page) {
+// show opens what a function writes, from a file.
+func (b browser) show(on screen, write func(io.Writer) error) {
 	b.Helper()
 	var html bytes.Buffer
 	path := filepath.Join(b.TempDir(), "report.html")
-	if err := WriteHTML(&html, page); err != nil {
-		b.Fatal(err)
-	}
-	if err := os.WriteFile(path, html.Bytes(), 0o600); err != nil {
-		b.Fatal(err)
-	}
-	b.do(chromedp.EmulateViewport(1280, 900), chromedp.Navigate("file:///"+filepath.ToSlash(path)))
-	b.expect(`document.querySelector(".row") !== null`)
+	b.check(write(&html))
+	b.check(os.WriteFile(path, html.Bytes(), 0o600))
+	b.check(b.resize(on))
+	b.check(b.navigate("file:///" + filepath.ToSlash(path)))
+	b.expect(`document.getElementById("now").innerText.trim() !== ""`)
+}
+
+func (b browser) openOn(on screen, page *Page) {
+	b.Helper()
+	b.show(on, func(w io.Writer) error { return WriteHTML(w, page) })
+}
+
+func (b browser) open(page *Page) {
+	b.Helper()
+	b.openOn(desktop, page)
 }
 
 // evaluate returns the value of a JavaScript expression, once the next frame is drawn.
-func evaluate[T any](b browser, expression string) T {
+func evaluate[T any](b browser, expression string) (value T) {
 	b.Helper()
-	script := `new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))).then(() => ` + expression + `)`
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
-	if err != nil {
+	script := `new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))).then(() => ` + expression + `).then(JSON.stringify)`
+	if err := b.run(script, &value); err != nil {
 		b.Fatalf("%s: %v", expression, err)
 	}
 	return value
@@ -109,18 +105,31 @@ func (b browser) expectText(selector, text string) {
 	b.expect(`document.querySelector(` + strconv.Quote(selector) + `)?.innerText.replace(/\s+/g, " ").includes(` + strconv.Quote(text) + `) === true`)
 }
 
+// middle brings an element into the window, and returns its middle.
+func (b browser) middle(selector string) geom.Point {
+	b.Helper()
+	return evaluate[geom.Point](b, `{
+		const found = document.querySelector(`+strconv.Quote(selector)+`);
+		found.scrollIntoView({ block: "nearest" });
+		const box = found.getBoundingClientRect();
+		return { X: box.x + box.width / 2, Y: box.y + box.height / 2 };
+	}`)
+}
+
 func (b browser) click(selector string) {
 	b.Helper()
-	b.do(chromedp.Click(chromedp.CSS(selector)))
+	at := b.middle(selector)
+	b.check(b.drag(at, at))
 }
 
 func (b browser) press(selector, keys string) {
 	b.Helper()
-	b.do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(keys))
+	evaluate[bool](b, `document.querySelector(`+strconv.Quote(selector)+`).focus() ?? true`)
+	b.check(b.typeKeys(keys))
 }
 
 // find returns the middle, in the window, of the pixels of one colour on the top layer of the map.
-func (b browser) find(colour string) (at struct{ X, Y float64 }) {
+func (b browser) find(colour string) (at geom.Point) {
 	b.Helper()
 	found := evaluate[[]float64](b, `{
 		const canvas = document.getElementById("live"), box = canvas.getBoundingClientRect();

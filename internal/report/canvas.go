@@ -43,7 +43,7 @@ var roleStyles = [...]roleStyle{
 	Obstacle: {"obstacle", "#aab4c2", 1, "#7a8799", 1, [2]int{}, "#46515f"},
 	Passed:   {"obstacle crossed safely", "#aab4c2", 0.3, "#7a8799", 1, [2]int{3, 3}, "#46515f"},
 	Site:     {"site", "#5ec48c", 0.3, "#2f9563", 1, [2]int{}, ""},
-	Pad:      {"place to recharge", "#f6bd4b", 0.35, "#c98a12", 1.6, [2]int{}, ""},
+	Pad:      {"place to recharge", "#f6bd4b", 0.35, "#c98a12", 3, [2]int{}, ""},
 	KeepOut:  {"zone to avoid", "#aab4c2", 0.85, "#7a8799", 1, [2]int{}, "#46515f"},
 	Covered:  {"covered", "#c4e8d1", 1, "#c4e8d1", 0.6, [2]int{}, ""},
 	Missed:   {"missed", failureColour, 1, failureColour, 1.5, [2]int{}, ""},

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/mxplan/mxplan/internal/geom"
@@ -16,13 +14,22 @@ import (
 )
 
 func TestPageInABrowser(t *testing.T) {
-	shared := startBrowser(t)
-	for name, test := range map[string]func(browser){
+	tests := map[string]func(browser){
 		"summary and charts": testSummary, "keys and playback": testPlayback, "map": testMap, "phone": testPhone,
 		"invalid plan": testInvalid, "no geometry": testNoGeometry, "names stay text": testNames,
 		"odd plans": testOddPlans, "large plan": testLarge, "Gantt chart": testGantt,
-	} {
-		t.Run(name, func(t *testing.T) { test(browser{t, shared.ctx}) })
+		"labels": testLabels, "long text": testLongText, "uneven rows": testUnevenRows, "scrolling over charts": testScrollingOverCharts,
+		"before and after": testBeforeAndAfter, "printing": testPrinting, "back": testBack,
+		"briefing": testBriefing, "survey": testSurvey, "bodies": testBodies,
+	}
+	for name, start := range map[string]func(testing.TB) driver{"Chromium": startChromium, "Firefox": startFirefox} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			shared := start(t)
+			for name, test := range tests {
+				t.Run(name, func(t *testing.T) { test(browser{t, shared}) })
+			}
+		})
 	}
 }
 
@@ -37,7 +44,7 @@ func testSummary(b browser) {
 	b.click("#step-2")
 	b.expectText("#fluent-charts .key", "0")
 	b.click("summary")
-	b.expectText("#coordinate-charts .key", "u 9")
+	b.expectText("#coordinate-charts .key", "u 0 → 9")
 }
 
 func testPlayback(b browser) {
@@ -62,7 +69,7 @@ func testMap(b browser) {
 		b.Errorf("a move of 9 to the east goes from %v to %v, at %v pixels to a unit", start, end, pixelsToUnit)
 	}
 
-	b.do(chromedp.DragAndDropXY(200, 300, 230, 320))
+	b.check(b.drag(geom.Point{X: 200, Y: 300}, geom.Point{X: 230, Y: 320}))
 	b.press("#map", kb.ArrowRight)
 	if moved := b.find(routeColour(0)); math.Hypot(moved.X-end.X+50, moved.Y-end.Y-20) > 1 {
 		b.Errorf("a drag and a key take %v to %v", end, moved)
@@ -71,7 +78,7 @@ func testMap(b browser) {
 	b.expect(`document.getElementById("scale").innerText === "0.5"`)
 	b.press("#map", "0")
 	b.expect(`document.getElementById("scale").innerText === "1"`)
-	b.do(chromedp.MouseClickXY((start.X+end.X)/2, start.Y))
+	b.check(b.drag(start.Lerp(end, 0.5), start.Lerp(end, 0.5)))
 	b.expectText("#tip", "Step 2: go u 9 0")
 	b.expectText(`[aria-selected="true"]`, "2 go u 9 0")
 	b.click("#zoom-fit") // from the routes to the whole map
@@ -82,19 +89,11 @@ func testPhone(b browser) {
 	page := pageOf(b, domainText, problemText, validPlan)
 	page.Scene.Title = strings.Repeat("long", 40)
 	b.open(page)
-	b.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	b.check(b.resize(phone))
 	b.expect(`document.documentElement.scrollWidth <= 360 && document.getElementById("map").clientWidth > 300`)
 	before := evaluate[float64](b, `Number(document.getElementById("scale").innerText)`)
 	y := evaluate[float64](b, `document.getElementById("map").getBoundingClientRect().y + 150`)
-	for _, touch := range []input.DispatchTouchEventParams{
-		{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: 160, Y: y, ID: new(0.0)}, {X: 200, Y: y, ID: new(1.0)}}},
-		{Type: "touchMove", TouchPoints: []*input.TouchPoint{{X: 80, Y: y, ID: new(0.0)}, {X: 280, Y: y, ID: new(1.0)}}},
-		{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}},
-	} {
-		if _, err := chromedp.Call(b.ctx, input.DispatchTouchEvent, touch); err != nil {
-			b.Fatal(err)
-		}
-	}
+	b.check(b.touch([]geom.Point{{X: 160, Y: y}, {X: 80, Y: y}}, []geom.Point{{X: 200, Y: y}, {X: 280, Y: y}}))
 	b.expect(fmt.Sprintf(`Number(document.getElementById("scale").innerText) <= %v`, before/4))
 }
 
@@ -194,7 +193,7 @@ func BenchmarkWriteLargePage(b *testing.B) {
 // is panned to and fro during playback.
 func BenchmarkFrames(b *testing.B) {
 	const frames = 120
-	tab := startBrowser(b)
+	tab := browser{b, startChromium(b)}
 	tab.open(largePage(b))
 	tab.click("#play")
 	for b.Loop() {

@@ -95,7 +95,7 @@ func (l *labeller) regionPenalty(box geom.Box) (penalty float64) {
 // beside reserves the best free box of the given size near an anchor, or reports that there is none. If it
 // must be nearest, no other sign may be as near to it as the anchor, or the reader would take it for that one's.
 func (l *labeller) beside(anchor, size geom.Point, mustBeNearest bool, distances ...float64) (best geom.Box, found bool) {
-	const directions, coverPenalty = 16, 80
+	const directions, coverPenalty, rivalMargin = 16, 80, 7
 	leastCost := math.Inf(1)
 	for _, distance := range distances {
 		for i := 0; i < directions && distance < leastCost; i++ {
@@ -103,7 +103,7 @@ func (l *labeller) beside(anchor, size geom.Point, mustBeNearest bool, distances
 			// The box is pushed out until its side or its corner, not its middle, is at that distance.
 			push := geom.Point{X: max(-1, min(1, 2*cos)) * size.X / 2, Y: max(-1, min(1, 2*sin)) * size.Y / 2}
 			box := boxRound(anchor.Add(geom.Point{X: cos, Y: sin}.Scale(distance)).Add(push), size)
-			if mustBeNearest && l.hasRival(box.Grow(box.Distance(anchor)+samePlace), anchor) || !l.isFree(box) {
+			if mustBeNearest && l.hasRival(box.Grow(box.Distance(anchor)+rivalMargin), anchor) || !l.isFree(box) {
 				continue
 			}
 			cost := distance + l.regionPenalty(box)
@@ -148,7 +148,7 @@ func wrap(text string, fontSize, width float64) (lines []string) {
 		if r == ' ' {
 			space = i
 		}
-		if used += textWidth(string(r), fontSize); used <= width || i == start || unicode.IsMark(r) {
+		if used += textWidth(string(r), fontSize); used <= width || i == start || r == ' ' || unicode.IsMark(r) {
 			continue
 		}
 		end, next := i, i
@@ -156,7 +156,7 @@ func wrap(text string, fontSize, width float64) (lines []string) {
 			end, next = space, space+1
 		}
 		lines, start = append(lines, text[start:end]), next
-		used = textWidth(text[min(start, i):i]+string(r), fontSize)
+		used = textWidth(text[start:i]+string(r), fontSize)
 	}
 	return append(lines, text[start:])
 }

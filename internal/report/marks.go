@@ -13,6 +13,8 @@ import (
 // labelledShare is the most of the map that labels may hide.
 const labelledShare = 0.2
 
+const labelSize = 12
+
 // cluster holds the marks that fall on one place of the page, and so share a label.
 type cluster struct {
 	at    geom.Point
@@ -57,7 +59,7 @@ func (p *picture) drawMarks(labels *labeller) {
 	clusters := p.clusters()
 	for i, c := range clusters {
 		if kind := c.kind(); kind == ActionMark || kind == VisitMark {
-			box := boxRound(c.at, geom.Point{X: max(height, textWidth(strconv.Itoa(c.first().Step), size)+4), Y: height})
+			box := boxRound(c.at, geom.Point{X: max(height, textWidth(strconv.Itoa(c.first().Step), size)+6), Y: height})
 			if !labels.hasRival(box, c.at) && !slices.ContainsFunc(labels.taken, box.Meets) {
 				clusters[i].badge = box
 				labels.reserve(box)
@@ -66,7 +68,12 @@ func (p *picture) drawMarks(labels *labeller) {
 	}
 	spare := labelledShare * p.view.frame.Size().X * p.view.frame.Size().Y
 	for i := 0; i < len(clusters) && spare > 0; i++ {
-		spare -= p.drawLabel(clusters[i], labels)
+		c := clusters[i]
+		hidden := p.drawLabel(c, c.lines(), labels)
+		if first := c.first(); hidden == 0 && c.badge == (geom.Box{}) && first.Step > 0 {
+			hidden = p.drawLabel(c, []labelLine{{number: strconv.Itoa(first.Step), colour: markColour(first)}}, labels)
+		}
+		spare -= hidden
 	}
 	for i, route := range p.scene.Routes {
 		if len(route.Stops) > 0 {
@@ -103,7 +110,7 @@ func (m Mark) tip() string {
 type labelLine struct{ number, text, colour string }
 
 // lines tells of the first marks of a cluster, and of any failure. A lone mark's badge has its number already.
-func (c cluster) lines(size float64) (lines []labelLine) {
+func (c cluster) lines() (lines []labelLine) {
 	const mostMarks, widest = 4, 230
 	marks := slices.CompactFunc(slices.Clone(c.marks), func(a, b Mark) bool { return a.tip() == b.tip() && a.Step == 0 })
 	for i, mark := range marks {
@@ -118,17 +125,16 @@ func (c cluster) lines(size float64) (lines []labelLine) {
 		case mark.Kind == RechargeMark || len(marks) == 1 && c.badge != geom.Box{}:
 			next.number = ""
 		}
-		for _, next.text = range wrap(next.text, size, widest) {
+		for _, next.text = range wrap(next.text, labelSize, widest) {
 			lines, next.number = append(lines, next), ""
 		}
 	}
 	return lines
 }
 
-// drawLabel writes the lines of a cluster if it finds room, and returns the area that they take.
-func (p *picture) drawLabel(c cluster, labels *labeller) float64 {
-	const size, lineHeight, padding = 12, 15, 6
-	lines := c.lines(size)
+// drawLabel writes some lines beside a cluster if it finds room, and returns the area that they take.
+func (p *picture) drawLabel(c cluster, lines []labelLine, labels *labeller) float64 {
+	const size, lineHeight, padding = labelSize, 15, 6
 	if len(lines) == 0 {
 		return 0
 	}

@@ -90,11 +90,16 @@ func TestSceneMarksWhereAPlanWentWrong(t *testing.T) {
 	}
 }
 
-// drawn returns the texts of a scene's SVG, which must be well formed and hold only finite numbers.
-func drawn(t *testing.T, scene *Scene) (texts []string) {
+func drawn(t *testing.T, scene *Scene) []string {
+	t.Helper()
+	return textsOf(t, func(w io.Writer) error { return WriteSVG(w, scene) })
+}
+
+// textsOf returns the texts of an SVG, which must be well formed and hold only finite numbers.
+func textsOf(t *testing.T, write func(io.Writer) error) (texts []string) {
 	t.Helper()
 	var svg bytes.Buffer
-	if err := WriteSVG(&svg, scene); err != nil {
+	if err := write(&svg); err != nil {
 		t.Fatal(err)
 	}
 	if text := svg.String(); strings.Contains(text, "NaN") || strings.Contains(text, "Inf") || strings.Contains(text, "<script") {

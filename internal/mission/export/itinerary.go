@@ -158,7 +158,7 @@ func Itinerary(job Job) string {
 		}
 		text.WriteString("\n")
 		for _, call := range Calls(route) {
-			text.WriteString(callLine(job, call) + "\n")
+			text.WriteString(callLine(job, call, len(job.Clock(job.Duration(route)))) + "\n")
 		}
 		for i := 0; m.IsTimed() && i < len(flights); i++ {
 			fmt.Fprintf(&text, "  flight %d: %s\n", i+1, flightText(m, flights[i]))
@@ -170,13 +170,13 @@ func Itinerary(job Job) string {
 	return text.String()
 }
 
-func callLine(job Job, call Call) string {
+func callLine(job Job, call Call, clockWidth int) string {
 	line := fmt.Sprintf("%10s", model.Metres(call.Travelled))
 	if job.Mission.IsTimed() || job.HasClock() {
 		line += fmt.Sprintf(" %9s", span(call.Time))
 	}
 	if job.HasClock() {
-		line += "  " + job.Clock(call.Time)
+		line += fmt.Sprintf("  %-*s", clockWidth, job.Clock(call.Time))
 	}
 	subject := call.Subject(model.Metres)
 	if call.Hold > 0 {

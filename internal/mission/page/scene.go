@@ -42,7 +42,7 @@ func (b briefer) scene() *report.Scene {
 		for _, call := range export.Calls(route) {
 			if kind, marked := markKinds[call.Kind]; marked {
 				scene.Marks = append(scene.Marks, report.Mark{
-					Kind: kind, At: m.OnPlane(call.At), Step: call.Number, Text: call.Name, Route: vehicle, Clock: b.clock(call.Waypoint),
+					Kind: kind, At: m.OnPlane(call.At), Step: call.Number, Text: nameOf(call), Route: vehicle, Clock: b.clock(call.Waypoint),
 				})
 			}
 		}

@@ -33,30 +33,41 @@ func (b briefer) calls(vehicle int) report.Table {
 		{Name: "Clock"}, {Name: "Time"}, {Name: "Holds"}, {Name: "Distance"},
 		{Name: "Above take-off"}, {Name: "Above ground"}, {Name: "Above sea"}, {Name: position},
 	}}
-	for _, call := range export.Calls(b.Routes[vehicle]) {
+	route, who := b.Routes[vehicle], when(len(b.Routes) > 1, vehicleName(vehicle)+": ")
+	isLevel := !slices.ContainsFunc(route, func(w model.Waypoint) bool { return w.Height != m.Altitude })
+	for _, call := range export.Calls(route) {
 		number, name := when(call.Number > 0, strconv.Itoa(call.Number)), callName(call)
 		table.Rows = append(table.Rows, report.Row{
 			Clock: b.clock(call.Waypoint),
-			Text:  when(len(b.Routes) > 1, vehicleName(vehicle)+": ") + when(call.Number > 0, "Visit "+number+", ") + name,
+			Text:  who + when(call.Number > 0, number+". ") + name,
 			Cells: []string{
 				number, name, when(b.HasClock(), b.Clock(call.Time)), when(b.hasTimes(), spanText(call.Time)),
 				when(call.Hold > 0, spanText(call.Hold)), lengthText(call.Travelled),
-				when(b.flies() && !m.HasTerrain(), heightText(call.Height)),
+				when(b.flies() && !m.HasTerrain() && !isLevel, heightText(call.Height)),
 				when(m.HasTerrain(), heightText(call.AboveSea-call.Ground)), when(m.HasTerrain(), heightText(call.AboveSea)),
 				strings.Replace(call.Position(), ",", ", ", 1),
 			},
 		})
 	}
+	if end := b.Duration(route); route[len(route)-1].Lands() && m.LandingTime() > 0 {
+		cells := make([]string, len(table.Columns))
+		copy(cells, []string{"", "Landed", when(b.HasClock(), b.Clock(end)), spanText(end)})
+		table.Rows = append(table.Rows, report.Row{Clock: end, Text: who + "Landed", Cells: cells})
+	}
 	return withoutEmptyColumns(table)
 }
 
+// nameOf is empty for a place that was given as a bare position, which has a column of its own.
+func nameOf(call export.Call) string { return when(call.Name != call.Position(), call.Name) }
+
 func callName(call export.Call) string {
+	call.Name = nameOf(call)
 	subject := call.Subject(lengthText)
 	switch {
-	case call.Kind == model.Visit:
-		return subject
 	case subject == "":
 		return capital(call.Verb())
+	case call.Kind == model.Visit:
+		return subject
 	case call.Lanes > 0:
 		return "Survey " + subject
 	default:

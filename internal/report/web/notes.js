@@ -17,6 +17,8 @@ import { centreOf, meets } from "#view";
 const roomForSign = 1500;
 /** The pixels within which marks count as one, and those that a sign reaches. */
 const [samePlace, signRadius] = [4, 6];
+/** The pixels by which any other sign must be further from a label than its own. */
+const rivalMargin = 7;
 /** The most of the map that labels may hide. */
 const labelledShare = 0.2;
 
@@ -47,7 +49,13 @@ export function paintNotes(pen, view, course, regions) {
   }
   const clutter = new Clutter(view, groups.length > 0 ? course.report.routes : [], regions);
   let spare = labelledShare * area;
-  for (const group of groups) if (spare > 0) spare -= label(pen, page, clutter, group);
+  for (const group of groups) {
+    for (const text of textsOf(group)) {
+      const hidden = spare > 0 ? label(pen, page, clutter, group, text) : 0;
+      spare -= hidden;
+      if (hidden > 0) break;
+    }
+  }
   nameRegions(pen, page, regions, course);
   return { count: groups.length, numbered: groups.filter((group) => group.badge).map((group) => group.marks[0]) };
 }
@@ -80,13 +88,22 @@ class Sheet {
   }
 
   /** @param {Box} box */
-  shows(box) {
+  #shows(box) {
     return box.minX >= 2 && box.minY >= 2 && box.maxX <= this.view.width - 2 && box.maxY <= this.view.height - 2;
+  }
+
+  /**
+   * Slides a box sideways until it is on the page.
+   * @param {Box} box
+   */
+  movedIn(box) {
+    const right = clamp(0, 3 - box.minX, this.view.width - 3 - box.maxX);
+    return { ...box, minX: box.minX + right, maxX: box.maxX + right };
   }
 
   /** @param {Box} box */
   isFree(box) {
-    return this.shows(box) && !this.#taken.meets(box) && !this.#signs.meets(grown(box, signRadius));
+    return this.#shows(box) && !this.#taken.meets(box) && !this.#signs.meets(grown(box, signRadius));
   }
 
   /** @param {Box} box */
@@ -126,8 +143,19 @@ function groupMarks(view, marks) {
  */
 function claimBadge(page, { at, marks: [{ kind, step }] }) {
   const [height, digitWidth] = [15, 6.5];
-  const box = boxRound(at, Math.max(height, digitWidth * String(step).length + 4), height);
+  const box = boxRound(at, Math.max(height, digitWidth * String(step).length + 6), height);
   return (kind === "action" || kind === "visit") && !page.hasRival(box, at) && !page.isTaken(box) ? page.take(box) : undefined;
+}
+
+/**
+ * Returns the texts for a group's label, from the fullest to its number alone.
+ * @param {Group} group
+ */
+function textsOf({ marks: [{ kind, step, text }, ...rest], badge }) {
+  if (kind === "failure") return [text];
+  const number = badge || kind === "recharge" || kind === "end" ? "" : String(step);
+  const others = rest.filter((other) => other.kind !== "recharge").length;
+  return [[number, text, others > 0 ? `+${others}` : ""].filter(Boolean).join("  "), number].filter(Boolean);
 }
 
 /**
@@ -136,26 +164,29 @@ function claimBadge(page, { at, marks: [{ kind, step }] }) {
  * @param {Sheet} page
  * @param {Clutter} clutter
  * @param {Group} group
+ * @param {string} text
  */
-function label(pen, page, clutter, { at, marks, badge }) {
+function label(pen, page, clutter, { at, marks, badge }, text) {
   const [lineHeight, padding, widest] = [15, 5, Math.min(200, page.view.width / 2 - 30)];
   const [mark, isFailure] = [marks[0], marks[0].kind === "failure"];
   const reach = { x: badge ? (badge.maxX - badge.minX) / 2 + 5 : 13, y: 13 };
   // Most marks of a crowded map end here, before any text is measured.
-  if (!isFailure && (mark.text === "" || placesRound(at, reach, 1, 1).every((box) => isAmbiguous(page, box, at)))) return 0;
-  const others = marks.filter((other) => other.step > 0 && other !== mark).length;
-  const number = badge || isFailure || mark.kind === "recharge" ? "" : `${mark.step}  `;
+  if (!isFailure && placesRound(at, reach, 1, 1).every((box) => isAmbiguous(page, box, at))) return 0;
   useFont(pen, 12, isFailure ? 600 : 500);
-  const lines = wrap(pen, `${number}${mark.text}${others > 0 && !isFailure ? `  +${others}` : ""}`, widest);
+  const lines = wrap(pen, text, widest);
   const width = Math.max(...lines.map((line) => pen.measureText(line).width)) + 2 * padding;
   const height = lines.length * lineHeight + padding;
-  const places = placesRound(at, reach, width, height).filter((box) => page.shows(box));
-  const clear = places.filter((box) => page.isFree(box) && !isAmbiguous(page, box, at));
-  const [box] = (isFailure && clear.length === 0 ? places : clear).sort((a, b) => clutter.under(a) - clutter.under(b));
+  const rings = [1, 2].map((far) =>
+    placesRound(at, { x: far * reach.x, y: far * reach.y }, width, height).map((box) => page.movedIn(box)),
+  );
+  const clear = rings
+    .map((ring) => ring.filter((box) => page.isFree(box) && !isAmbiguous(page, box, at)))
+    .find((ring) => ring.length > 0);
+  const [box] = (clear ?? (isFailure ? rings[0] : [])).sort((a, b) => clutter.under(a) - clutter.under(b));
   if (!box) return 0;
   page.take(grown(box, 1));
   const edge = nearestIn(box, at);
-  const share = (reach.x - 5) / Math.hypot(edge.x - at.x, edge.y - at.y);
+  const share = Math.min((reach.x - 5) / Math.hypot(edge.x - at.x, edge.y - at.y), 1);
   pen.beginPath();
   pen.moveTo(at.x + (edge.x - at.x) * share, at.y + (edge.y - at.y) * share);
   pen.lineTo(edge.x, edge.y);
@@ -193,7 +224,7 @@ function placesRound(at, reach, width, height) {
  */
 function isAmbiguous(page, box, at) {
   const edge = nearestIn(box, at);
-  return page.hasRival(grown(box, Math.hypot(edge.x - at.x, edge.y - at.y) + samePlace), at);
+  return page.hasRival(grown(box, Math.hypot(edge.x - at.x, edge.y - at.y) + rivalMargin), at);
 }
 
 /**
