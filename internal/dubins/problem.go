@@ -25,6 +25,8 @@ type Problem struct {
 	Closed bool
 	// Obstacles and Fences say where a tour might bend. A Space says where it may go.
 	Obstacles, Fences []*geom.Shape
+	// Clearance is how far the space keeps from those shapes.
+	Clearance float64
 }
 
 // Stop is somewhere that a tour must pass.

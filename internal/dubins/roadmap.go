@@ -26,7 +26,7 @@ func (s *Search) layGates() {
 	for _, shape := range s.problem.Obstacles {
 		for k := 0; k < discGates && shape.IsDisc(); k++ {
 			out := NewPose(shape.Centre, 2*math.Pi*float64(k)/discGates)
-			s.addGate(out.After(Arc{0, shape.Radius/math.Cos(math.Pi/discGates) + sag}).At, out.Heading+math.Pi/2)
+			s.addGate(out.After(Arc{0, (shape.Radius+s.problem.Clearance)/math.Cos(math.Pi/discGates) + sag}).At, out.Heading+math.Pi/2)
 		}
 		s.skirtCorners(shape, 1, sag)
 	}
@@ -48,7 +48,8 @@ func (s *Search) skirtCorners(shape *geom.Shape, side, sag float64) {
 			away := in.Sub(out).Unit()
 			for _, berth := range [2]float64{sag, wideBerth * s.radius} {
 				for _, along := range [3]geom.Point{in, away.Left(), out} {
-					s.addGate(corner.Add(away.Scale(berth)), angleOf(along))
+					aside := along.Left().Scale(math.Copysign(s.problem.Clearance, along.Cross(away)))
+					s.addGate(corner.Add(away.Scale(berth)).Add(aside), angleOf(along))
 				}
 			}
 		}

@@ -32,10 +32,27 @@ func (p Pace) Ramp() float64 {
 }
 
 // Leg returns the seconds from one corner to the next. A move that cruises for less than the ramp never reaches full speed.
-func (p Pace) Leg(move geom.Point) float64 {
-	cruise, ramp := p.Cruise(move), p.Ramp()
+func (p Pace) Leg(move geom.Point) float64 { return p.withRamp(p.Cruise(move)) }
+
+func (p Pace) withRamp(cruise float64) float64 {
+	ramp := p.Ramp()
 	if cruise < ramp {
 		return 2 * math.Sqrt(cruise*ramp)
 	}
 	return cruise + ramp
+}
+
+// Time returns the seconds along a way.
+func (p Pace) Time(way []geom.Point) (seconds float64) {
+	for i := 1; i < len(way); i++ {
+		seconds += p.Leg(way[i].Sub(way[i-1]))
+	}
+	return seconds
+}
+
+// EitherWay is Leg without the term that is linear in the move. Those terms sum to nothing round a closed tour, so
+// this prices one that may yet be reversed in parts.
+func (p Pace) EitherWay(move geom.Point) float64 {
+	along, spare := move.Dot(p.Drift), p.Speed*p.Speed-p.Drift.Dot(p.Drift)
+	return p.withRamp(math.Sqrt(along*along+spare*move.Dot(move)) / spare)
 }

@@ -80,7 +80,16 @@ func (x *index) nearest(kinds []*Kind, nodes, candidates []int, count int) [][]i
 	}
 	var found []neighbour
 	keepNearest := func() {
-		slices.SortFunc(found, func(a, b neighbour) int { return cmp.Or(cmp.Compare(a.gap, b.gap), a.node-b.node) })
+		slices.SortFunc(found, func(a, b neighbour) int {
+			switch {
+			case a.gap < b.gap:
+				return -1
+			case a.gap > b.gap:
+				return 1
+			default:
+				return a.node - b.node
+			}
+		})
 		found = found[:min(count, len(found))]
 	}
 	lists, places := make([][]int, len(x.jobOf)), x.problem.Places

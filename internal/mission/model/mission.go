@@ -84,6 +84,7 @@ type Mission struct {
 	zoneIndex          *geom.Index
 	homes, sites, pads []place
 	rasters            []*elevation.Raster
+	airspace
 	// names holds the objects of the vehicles and places.
 	names   pddl.Namer
 	corners int

@@ -1,0 +1,86 @@
+package dubins
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/geom"
+)
+
+const (
+	// Between first tries the gates within narrowBand turning radii of its guide, and then those within wideBand.
+	narrowBand, wideBand = 1.5, 8
+	// The ends of a way get gates at each swingStep of a turn to either side.
+	swingStep = math.Pi / 4
+)
+
+// Direct returns the arcs of the cheapest clear path of three between two poses, or nil.
+func (s *Search) Direct(from, to Pose) []Arc {
+	if w := s.connect(&from, &to, math.Inf(1), false); !math.IsInf(w.cost, 1) {
+		return w.arcs[:]
+	}
+	return nil
+}
+
+// Between returns the arcs of a clear way between two poses, or nil. The guide is the route of a vehicle that can turn
+// on the spot.
+func (s *Search) Between(from, to Pose, guide []geom.Point) []Arc {
+	all := s.gates
+	defer func() { s.gates = all }()
+	own := s.rate * (geom.PathLength(guide) + 2*math.Pi*s.radius)
+	for _, band := range [...]float64{narrowBand, wideBand} {
+		s.gates = slices.DeleteFunc(slices.Clone(all), func(gate Pose) bool { return !isNear(guide, gate.At, band*s.radius+s.problem.Clearance) })
+		s.addSwings(from, 1)
+		s.addSwings(to, -1)
+		s.addAlong(guide)
+		gates, found := s.detour(from, to, own*band)
+		if !found {
+			continue
+		}
+		var arcs []Arc
+		for _, next := range append(gates, to) {
+			arcs, from = append(arcs, s.Direct(from, next)...), next
+		}
+		return arcs
+	}
+	return nil
+}
+
+func isNear(guide []geom.Point, p geom.Point, reach float64) bool {
+	for i := 1; i < len(guide); i++ {
+		if (geom.Segment{A: guide[i-1], B: guide[i]}).SquaredDistance(p) < reach*reach {
+			return true
+		}
+	}
+	return false
+}
+
+// addSwings adds the poses that a turn from a pose passes or, with a sense of -1, a turn into it.
+func (s *Search) addSwings(end Pose, sense float64) {
+	for _, radius := range [...]float64{s.vehicle.Left, -s.vehicle.Right} {
+		pose, step := end, Arc{radius, sense * math.Abs(radius) * swingStep}
+		for turned := swingStep; turned < wholeTurn && s.isClear(pose, []Arc{step}); turned += swingStep {
+			pose = pose.After(step)
+			s.gates = append(s.gates, pose)
+		}
+	}
+}
+
+// addAlong adds poses on the long legs of a guide and beside them, which a narrow passage needs.
+func (s *Search) addAlong(guide []geom.Point) {
+	for i := 1; i < len(guide); i++ {
+		move := guide[i].Sub(guide[i-1])
+		if move.Length() < s.radius {
+			continue
+		}
+		inset := min(2*s.radius/move.Length(), 0.5)
+		for _, share := range slices.Compact([]float64{inset, 1 - inset}) {
+			for _, aside := range [...]float64{0, wideBerth, -wideBerth} {
+				pose := NewPose(guide[i-1].Lerp(guide[i], share).Add(move.Unit().Left().Scale(aside*s.radius)), angleOf(move))
+				if s.hasRoom(pose, 1) {
+					s.gates = append(s.gates, pose)
+				}
+			}
+		}
+	}
+}

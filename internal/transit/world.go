@@ -1,0 +1,92 @@
+package transit
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/route"
+)
+
+const (
+	// stride is the most that a vehicle with a turning radius turns from one corner of a way to the next.
+	stride = math.Pi / 6
+	// A run's end is drawn back in steps of backStep turning radii, up to mostBack of them, until it has room to turn.
+	backStep, mostBack = 0.125, 64
+)
+
+// World is a pace and a map. Goroutines may share it.
+type World struct {
+	Pace
+	obstacles, fences []*geom.Shape
+	// levels holds the map at each clearance, from the widest.
+	levels []level
+}
+
+type level struct {
+	clearance float64
+	// With a turning radius, space adds to the clearance so that an arc is clear if its chord is. The bare map does not.
+	space, bare *route.Map
+}
+
+// NewWorld takes a list of clearances that falls. Each way keeps the first that it can.
+func NewWorld(pace Pace, obstacles []*geom.Shape, fences [][]*geom.Shape, clearances []float64) *World {
+	w := &World{Pace: pace, obstacles: obstacles, fences: slices.Concat(fences...)}
+	sag := pace.TurnRadius * (1 - math.Cos(stride/2))
+	var bare *route.Map
+	for _, clearance := range clearances {
+		bare = route.NewMap(obstacles, fences, clearance)
+		w.levels = append(w.levels, level{clearance + sag, route.NewMap(obstacles, fences, clearance+sag), bare})
+	}
+	if sag > 0 && len(obstacles)+len(fences) > 0 { // for a stop that has no room for more
+		w.levels = append(w.levels, level{clearances[len(clearances)-1], bare, bare})
+	}
+	return w
+}
+
+// Clearance returns the widest, which runs keep.
+func (w *World) Clearance() float64 { return w.levels[0].clearance }
+
+// NearestFree returns the nearest point that keeps the widest clearance.
+func (w *World) NearestFree(p geom.Point) (geom.Point, bool) { return w.levels[0].space.NearestFree(p) }
+
+// Runs returns the parts of a segment that keep the widest clearance.
+func (w *World) Runs(s geom.Segment) []geom.Span { return w.levels[0].space.FreeSpans(s.A, s.B) }
+
+// TurningRoom returns how far a vehicle that ends a run at a pose must stop short, so as to have a whole circle to
+// turn on. That is infinite if no place within some distance will do.
+func (w *World) TurningRoom(end Pose, most float64) float64 {
+	if w.TurnRadius == 0 || len(w.obstacles)+len(w.fences) == 0 {
+		return 0
+	}
+	for step := range mostBack {
+		back := float64(step) * backStep * w.TurnRadius
+		if at := end.At.Sub(end.Heading.Scale(back)); back > most {
+			break
+		} else if aside := end.Heading.Left().Scale(w.TurnRadius); w.isRoundClear(at, aside) || w.isRoundClear(at, aside.Scale(-1)) {
+			return back
+		}
+	}
+	return math.Inf(1)
+}
+
+// isRoundClear tests the circle through a point, given the vector to its centre.
+func (w *World) isRoundClear(at, toCentre geom.Point) bool {
+	const chords = int(2 * math.Pi / stride)
+	space, centre := w.levels[0].space, at.Add(toCentre)
+	if !space.Free(centre.Add(toCentre)) { // which rules most circles out at once
+		return false
+	}
+	for i := range chords {
+		sin, cos := math.Sincos(float64(i+1) * stride)
+		next := centre.Sub(toCentre.Scale(cos)).Add(toCentre.Left().Scale(sin))
+		if !space.Clear(at, next) {
+			return false
+		}
+		at = next
+	}
+	return true
+}
+
+// IsFree reports whether a point keeps the widest clearance.
+func (w *World) IsFree(p geom.Point) bool { return w.levels[0].space.Free(p) }
