@@ -1,15 +1,268 @@
 package model
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/mxplan/mxplan"
+	"github.com/mxplan/mxplan/internal/geo"
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/mapfile"
 )
 
-// keepApart returns routes on which the vehicles keep their distance.
+// ErrApart says that no way was found to keep the vehicles apart. It is no proof that there is none.
+var ErrApart = errors.New("no way to keep the vehicles apart was found")
+
+const (
+	// changeWorth is the seconds that each higher layer must save, and so must a way round a vehicle at rest.
+	changeWorth = 60
+	mostLayers  = 4
+	// layerSlack is the metres between layers beyond the distance, for the error of altimeters.
+	layerSlack = 2
+	// usualCeiling is the legal limit in most countries, which layers do not cross unless the mission says so.
+	usualCeiling = 120
+	// mostOrders bounds the orders of precedence that are tried.
+	mostOrders = 8
+)
+
+// cautions are the shares of the drift to allow for, the first that has a way.
+var cautions = [...]float64{1, 0.5, 0.2, 0}
+
+// keepApart returns routes on which the vehicles keep their distance. It also holds them to the zones that were left out.
 func (m *Mission) keepApart(routes []Route) ([]Route, error) {
-	if m.KeepApart > 0 && len(routes) > 1 {
-		return nil, fmt.Errorf("%w: keeping vehicles apart", mxplan.ErrUnsupported)
+	for _, r := range routes {
+		if err := m.trespass(r, m.Altitude); err != nil {
+			return nil, err
+		}
 	}
-	return routes, nil
+	if m.KeepApart == 0 || len(routes) == 1 {
+		return routes, nil
+	}
+	if m.Speed == 0 {
+		return nil, errors.New("--keep-apart needs --speed")
+	}
+	t := timer{distance: m.onPlane(m.KeepApart) + m.allowance()}
+	t.traffic = m.newTraffic(routes, t.distance)
+	var skirting []Route
+	var failure error
+	for _, t.caution = range cautions {
+		best, err := t.separate(routes)
+		if failure = err; err != nil || finishOf(best) > finishOf(routes)+changeWorth {
+			if skirting == nil {
+				skirting = t.roundRests(routes)
+			}
+			if len(skirting) > 0 {
+				if other, _ := t.separate(skirting); other != nil && (best == nil || finishOf(other)+changeWorth < finishOf(best)) {
+					best = other
+				}
+			}
+		}
+		if best != nil {
+			return best, t.confirmApart(best)
+		}
+	}
+	return nil, failure
+}
+
+// onPlane returns the most that some metres on the Earth can measure on the plane.
+func (m *Mission) onPlane(metres float64) float64 {
+	_, most := m.plane.Scales(geom.Point{}, geo.Reach)
+	return most * metres
+}
+
+func finishOf(routes []Route) (seconds float64) {
+	for _, r := range routes {
+		seconds = max(seconds, r[len(r)-1].Time+r[len(r)-1].Hold)
+	}
+	return seconds
+}
+
+// separate lets each vehicle give way to those before it. The longest route goes first, and a vehicle that finds no way
+// is moved to the front.
+func (t timer) separate(routes []Route) ([]Route, error) {
+	order := make([]int, len(routes))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(finishOf(routes[b:b+1]), finishOf(routes[a:a+1])) })
+	var failure error
+	for range min(mostOrders, 2*len(routes)-2) {
+		result := make([]Route, len(routes))
+		t.others = nil
+		for _, vehicle := range order {
+			if result[vehicle] = t.giveWay(routes[vehicle]); result[vehicle] == nil {
+				break
+			}
+			t.others = append(t.others, settle(t.trackOf(result[vehicle])))
+		}
+		rank := len(t.others)
+		if rank == len(order) {
+			return result, nil
+		}
+		failure = cmp.Or(failure, t.blame(routes[order[rank]], order))
+		order = slices.Concat(order[rank:rank+1], order[:rank], order[rank+1:])
+	}
+	return nil, failure
+}
+
+// blame names the vehicle that another could not keep clear of, and by preference one that no wait would clear.
+func (t timer) blame(r Route, order []int) error {
+	vehicle, pieces := order[len(t.others)]+1, t.trackOf(r)
+	var met error
+	for rank, other := range t.others {
+		fault := func(at geom.Point, why string) error {
+			return fmt.Errorf("%w: vehicles %d and %d come within %g m of each other near %v, %s", ErrApart,
+				min(vehicle, order[rank]+1), max(vehicle, order[rank]+1), t.KeepApart, t.round(t.plane.Place(at)), why)
+		}
+		meeting, found := pieces.meets(other.track, t.distance)
+		if !found {
+			continue
+		}
+		if meeting.first == 0 && !t.isAside(r[0]) {
+			return fault(meeting.at, "where they start")
+		}
+		if stay := other.track[len(other.track)-1]; math.IsInf(stay.end, 1) {
+			if _, found := pieces.meets(track{stay}, t.distance); found {
+				return fault(stay.to.flat, fmt.Sprintf("where vehicle %d stays to the end", order[rank]+1))
+			}
+		}
+		met = cmp.Or(met, fault(meeting.at, "and no wait, height or way round that was tried keeps the mission's limits"))
+	}
+	return cmp.Or(met, fmt.Errorf("%w: vehicle %d cannot wait for the others within the mission's limits", ErrApart, vehicle))
+}
+
+// giveWay returns the best way for a vehicle to keep clear of the others, or nil.
+func (t timer) giveWay(r Route) (best Route) {
+	if len(t.others) == 0 {
+		return r
+	}
+	least := math.Inf(1)
+	for layer, level := range t.levels() {
+		penalty, raised := float64(layer)*changeWorth, r
+		if least <= finishOf([]Route{r})+penalty {
+			break
+		}
+		if layer > 0 {
+			if raised = t.relift(stretchesOf(r), level); raised == nil {
+				continue
+			}
+		}
+		for _, underWay := range [...]bool{true, false} { // since waits under way use the battery
+			if timed := t.withWaits(raised, underWay); timed == nil {
+				break
+			} else if t.isSound(timed, level) {
+				if cost := finishOf([]Route{timed}) + penalty; cost < least {
+					best, least = timed, cost
+				}
+				break
+			}
+		}
+	}
+	return best
+}
+
+func (t timer) isSound(r Route, level float64) bool {
+	pieces := t.trackOf(r)
+	return t.keepsLimits(r) && t.trespass(r, level) == nil && !slices.ContainsFunc(t.others, func(other settled) bool {
+		_, found := pieces.meets(other.track, t.onPlane(t.KeepApart))
+		return found
+	})
+}
+
+// levels returns the altitude and the layers above it. There are none below, where trees and masts are.
+func (t timer) levels() []float64 {
+	band, ceiling := t.band(t.Altitude), cmp.Or(t.Ceiling, max(usualCeiling, t.Altitude))
+	step := math.Ceil(t.KeepApart + layerSlack + band.high - band.low)
+	levels := []float64{t.Altitude}
+	for level := t.Altitude + step; t.hasLevels && len(levels) <= mostLayers; level += step {
+		if level > ceiling || t.Ceiling == 0 && t.band(level).high > ceiling {
+			break
+		}
+		levels = append(levels, level)
+	}
+	return levels
+}
+
+// relift gives heights anew to stretches that may have some, or returns nil.
+func (m *Mission) relift(ways []Route, level float64) Route {
+	for i, way := range ways {
+		if first, last := way[0], way[len(way)-1]; len(way) > 2 {
+			isColumn := func(w Waypoint) bool { return w.At == first.At || w.At == last.At }
+			ways[i] = slices.Concat(Route{first}, slices.DeleteFunc(slices.Clone(way[1:len(way)-1]), isColumn), Route{last})
+		}
+	}
+	r, _ := m.lift(ways, level, func(int, Route, geom.Point) Route { return nil })
+	return r
+}
+
+// roundRests returns routes that keep off the places where other vehicles stay before they leave and after they end,
+// which no wait can clear. The list is empty if that changes none.
+func (t timer) roundRests(routes []Route) []Route {
+	skirting, changed := slices.Clone(routes), false
+	for vehicle, r := range routes {
+		var rests []geom.Point
+		for other, theirs := range routes {
+			for _, w := range [...]Waypoint{theirs[0], theirs[len(theirs)-1]} {
+				if other != vehicle && !t.isAside(w) {
+					rests = append(rests, t.plane.Project(w.At))
+				}
+			}
+		}
+		ways, isBent := stretchesOf(r), false
+		for i, way := range ways {
+			if round := t.skirt(way, rests); round != nil {
+				ways[i], isBent = round, true
+			}
+		}
+		if !isBent {
+			continue
+		}
+		if bent := t.relift(ways, t.Altitude); bent != nil && t.keepsLimits(bent) && t.trespass(bent, t.Altitude) == nil {
+			skirting[vehicle], changed = bent, true
+		}
+	}
+	if !changed {
+		return []Route{}
+	}
+	return skirting
+}
+
+// skirt returns a stretch that goes round those of some points that its ends are clear of, or nil if it need not or cannot.
+func (t timer) skirt(way Route, rests []geom.Point) Route {
+	const spareShare = 0.05 // of the distance, so that the way is not just touching
+	knots := make([]knot, len(way))
+	for i, w := range way {
+		knots[i] = knot{t.plane.Project(w.At), w.Kind, w.place}
+	}
+	var barred []mapfile.Region
+	isInWay := false
+	for _, rest := range rests {
+		room := min(rest.Distance(knots[0].at), rest.Distance(knots[len(knots)-1].at)) - 2*t.PlannerClearance() + t.Clearance
+		if room+t.Clearance < t.distance {
+			continue
+		}
+		disc, _ := geom.NewDisc(rest, max(0, min(room, (1+spareShare)*t.distance-t.Clearance))) // which is in range
+		barred = append(barred, mapfile.Region{Shape: disc})
+		for i, k := range knots[1:] {
+			isInWay = isInWay || (geom.Segment{A: knots[i].at, B: k.at}).SquaredDistance(rest) <= t.distance*t.distance
+		}
+	}
+	if !isInWay || !t.mayBend(way) {
+		return nil
+	}
+	if knots = t.detour(knots, barred); knots == nil {
+		return nil
+	}
+	return t.rerouted(way, knots)
+}
+
+// confirmApart tests the whole fleet once more, at every moment, without the reasoning that found the waits.
+func (t traffic) confirmApart(routes []Route) error {
+	for pair, meeting := range t.meetingsWithin(routes, t.onPlane(t.KeepApart)) {
+		return fmt.Errorf("%w: vehicles %d and %d come within %g m after %.1f s", mxplan.ErrInternal, pair[0], pair[1], t.KeepApart, meeting.first)
+	}
+	return nil
 }

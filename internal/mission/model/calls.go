@@ -154,15 +154,21 @@ func (m *Mission) noteHeadings(file *mapfile.Map, hasSites, hasZones bool) {
 	}
 }
 
+// mostNamed is how many names a warning lists.
+const mostNamed = 3
+
 // someOf quotes the first few names, and counts the rest.
 func someOf(names []string) string {
-	const mostNamed = 3
-	var quoted []string
-	for _, name := range names[:min(len(names), mostNamed)] {
-		quoted = append(quoted, strconv.Quote(name))
+	quoted := slices.Clone(names)
+	for i := range min(len(names), mostNamed) {
+		quoted[i] = strconv.Quote(names[i])
 	}
-	if len(names) > mostNamed {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-mostNamed)
+	return firstOf(quoted, mostNamed)
+}
+
+func firstOf(names []string, most int) string {
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(names, ", ")
 }

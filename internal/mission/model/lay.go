@@ -39,17 +39,23 @@ func (m *Mission) lay(files *inputs, groups []group) error {
 	for _, file := range files.avoid {
 		m.noteOpenZones(file, stopsOf(groups, -1))
 	}
+	if err := m.openTerrain(); err != nil {
+		return err
+	}
+	m.passZones(files, stopsOf(groups, -1))
 	m.unions = map[unionKey]*route.Map{}
 	m.indexZones()
 	return m.checkCalls(files)
 }
 
-func (m *Mission) indexZones() {
-	boxes := make([]geom.Box, len(m.zones))
-	for i, zone := range m.zones {
+func (m *Mission) indexZones() { m.zoneIndex = indexOf(m.zones) }
+
+func indexOf(zones []mapfile.Region) *geom.Index {
+	boxes := make([]geom.Box, len(zones))
+	for i, zone := range zones {
 		boxes[i] = zone.Shape.Box()
 	}
-	m.zoneIndex = geom.NewIndex(boxes)
+	return geom.NewIndex(boxes)
 }
 
 func (m *Mission) choosePlane(groups []group) error {

@@ -72,29 +72,6 @@ func TestTheMarginIsKeptWhereThereIsRoom(t *testing.T) {
 	}
 }
 
-func TestVehiclesMeetOnlyIfTheyComeAtOneTime(t *testing.T) {
-	way := func(points ...geom.Point) (marks track) {
-		for i, p := range points {
-			marks = append(marks, mark{p, geom.PathLength(points[:i+1])})
-		}
-		return marks
-	}
-	east := way(geom.Point{X: -100}, geom.Point{X: 100})
-	for name, c := range map[string]struct {
-		other         track
-		first, length float64
-	}{
-		"head on":         {way(geom.Point{X: 100}, geom.Point{X: -100}), 95, 10},
-		"side by side":    {way(geom.Point{X: -100, Y: 1}, geom.Point{Y: 1}, geom.Point{X: 100, Y: 1}), 0, 200},
-		"crossing later":  {way(geom.Point{Y: -150}, geom.Point{Y: 100}), math.Inf(1), 0},
-		"one has stopped": {way(geom.Point{X: 50, Y: 20}, geom.Point{X: 50}), 140, 20},
-	} {
-		if first, length := east.near(c.other, 10); math.Abs(length-c.length) > 1e-6 || math.Abs(first-c.first) > 1e-6 {
-			t.Errorf("%s: they meet after %v m for %v m, want %v and %v", name, first, length, c.first, c.length)
-		}
-	}
-}
-
 func TestASimplifiedGeofenceOnlyGivesUpFreeSpace(t *testing.T) {
 	wavy := func(north, radius float64) (ring []geom.Point) {
 		for i := range 300 {
