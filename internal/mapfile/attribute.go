@@ -2,6 +2,7 @@ package mapfile
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -149,24 +150,36 @@ func (m *Map) attach(first int, attributes []attribute) {
 		if a.text = strings.TrimSpace(a.text); a.text == "" {
 			continue
 		}
-		h := m.heading(a.heading)
-		if h.IsRead && h.Term.OfZone() {
+		switch h := m.heading(a.heading); {
+		case !h.IsRead:
+		case h.Term.OfZone() && m.mayGroupDigits(a.text):
+			zone.doubt(string(h.Term) + " " + a.text)
+		case h.Term.OfZone():
 			zone.takeLevel(h.Term, a.text, h.unit, h.datum)
-		}
-		if !h.IsRead || h.Term.OfZone() {
-			continue
-		}
-		before := call
-		err := call.take(h, a.text)
-		if earlier, twice := given[h.Term]; err == nil && twice && call != before {
-			err = fmt.Errorf("but %q under %q; remove one of them", printable(earlier.text), printable(earlier.heading))
-		}
-		if given[h.Term] = a; err != nil && call.slip == nil {
-			call.slip = &slip{m, a.offset, fmt.Sprintf("%q has %q under %q, %v", m.Features[first].Name, printable(a.text), h.Text, err)}
+		case call.slip == nil:
+			if err := m.takeTerm(&call, h, a, given); err != nil {
+				call.slip = &slip{m, a.offset, fmt.Sprintf("%q has %q under %q, %v", m.Features[first].Name, printable(a.text), h.Text, err)}
+			}
 		}
 	}
 	for i := first; i < len(m.Features); i++ {
 		m.Features[i].Call = call
 	}
 	m.limit(first, zone.limits())
+}
+
+// takeTerm adds an attribute to a call, and to those that are given.
+func (m *Map) takeTerm(call *Call, h Heading, a attribute, given map[Term]attribute) error {
+	if m.mayGroupDigits(a.text) {
+		return errors.New("whose mark could be a decimal one or part thousands; write it with no mark, or with more or fewer decimals")
+	}
+	before := *call
+	if err := call.take(h, a.text); err != nil {
+		return err
+	}
+	if earlier, twice := given[h.Term]; twice && *call != before {
+		return fmt.Errorf("but %q under %q; remove one of them", printable(earlier.text), printable(earlier.heading))
+	}
+	given[h.Term] = a
+	return nil
 }

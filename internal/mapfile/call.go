@@ -85,18 +85,19 @@ func (m Moment) isBefore(other Moment) bool {
 
 var (
 	// groupedDigits could be a thousand or one, by the writer's country.
-	groupedDigits = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}(\D|$)`)
+	groupedDigits = regexp.MustCompile(`^[1-9]\d{0,2}([.,])\d{3}(\D|$)`)
 	onStopwatch   = regexp.MustCompile(`^(\d+):([0-5]\d):([0-5]\d)$`)
 	// bareClock is a time of day with no colon, such as 0830.
 	bareClock = regexp.MustCompile(`^0\d+$`)
 )
 
 // withPoint returns a measure in lower case, with a point for its decimal comma.
-func withPoint(text string) string {
-	if groupedDigits.MatchString(text) {
-		return text
-	}
-	return strings.ToLower(strings.Replace(text, ",", ".", 1))
+func withPoint(text string) string { return strings.ToLower(strings.Replace(text, ",", ".", 1)) }
+
+// mayGroupDigits reports whether a number has a mark that could part thousands. A point could only beside decimal commas.
+func (m *Map) mayGroupDigits(text string) bool {
+	parts := groupedDigits.FindStringSubmatch(text)
+	return parts != nil && (parts[1] == "," || m.hasDecimalCommas)
 }
 
 func parseSpan(text, unit string) (float64, bool) {

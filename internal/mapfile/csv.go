@@ -212,6 +212,7 @@ func (s *sheet) readRow(r row) {
 	}
 	s.lastStops[r.cell(s.vehicle)] = stop
 	s.add(spot(stop.Name, at, radius, r.offset))
+	s.hasDecimalCommas = s.hasDecimalCommas || strings.Contains(r.cell(s.x)+r.cell(s.y), ",")
 	var attributes []attribute
 	for _, field := range s.terms {
 		attributes = append(attributes, attribute{field.heading, r.cell(field.index), r.offset})

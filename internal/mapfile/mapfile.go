@@ -121,6 +121,8 @@ type Map struct {
 	// unlisted counts the warnings that there was no room for.
 	unlisted int
 	headings map[string]Heading
+	// hasDecimalCommas is set once a position has one.
+	hasDecimalCommas bool
 }
 
 // at makes a diagnostic about an offset in the text, or about the whole file if that is negative.
