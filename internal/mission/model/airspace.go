@@ -159,11 +159,11 @@ func (m *Mission) newJudge(files *inputs, stops []mapfile.Stop) judge {
 			j.landings = append(j.landings, m.boxOf(f))
 		}
 	}
-	m.flown = m.band(m.Altitude)
+	m.flown = m.bandAt(m.Altitude)
 	for _, file := range slices.Concat(files.visit, files.cover) {
 		for _, f := range file.Features {
 			if f.Call.Height > 0 && m.Altitude > 0 {
-				m.flown = m.flown.hull(m.band(f.Call.Height))
+				m.flown = m.flown.hull(m.bandAt(f.Call.Height))
 			}
 		}
 	}
@@ -245,7 +245,7 @@ func (j judge) landsNear(zone mapfile.Region) bool {
 // trespass tells of the first zone that was left out, and that a route may enter while it is in force. The route cruises at
 // a level, which need not be the altitude.
 func (m *Mission) trespass(r Route, level float64) (err error) {
-	flown := m.flown.hull(m.band(level))
+	flown := m.flown.hull(m.bandAt(level))
 	for i := 1; i < len(r) && len(m.passed) > 0 && err == nil; i++ {
 		from, to := r[i-1], r[i]
 		a, b := m.plane.Project(from.At), m.plane.Project(to.At)

@@ -50,12 +50,12 @@ func (m *Mission) keepApart(routes []Route) ([]Route, error) {
 	var failure error
 	for _, t.caution = range cautions {
 		best, err := t.separate(routes)
-		if failure = err; err != nil || finishOf(best) > finishOf(routes)+changeWorth {
+		if failure = err; err != nil || finishOf(best...) > finishOf(routes...)+changeWorth {
 			if skirting == nil {
 				skirting = t.roundRests(routes)
 			}
 			if len(skirting) > 0 {
-				if other, _ := t.separate(skirting); other != nil && (best == nil || finishOf(other)+changeWorth < finishOf(best)) {
+				if other, _ := t.separate(skirting); other != nil && (best == nil || finishOf(other...)+changeWorth < finishOf(best...)) {
 					best = other
 				}
 			}
@@ -73,7 +73,7 @@ func (m *Mission) onPlane(metres float64) float64 {
 	return most * metres
 }
 
-func finishOf(routes []Route) (seconds float64) {
+func finishOf(routes ...Route) (seconds float64) {
 	for _, r := range routes {
 		seconds = max(seconds, r[len(r)-1].Time+r[len(r)-1].Hold)
 	}
@@ -87,7 +87,7 @@ func (t timer) separate(routes []Route) ([]Route, error) {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(finishOf(routes[b:b+1]), finishOf(routes[a:a+1])) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(finishOf(routes[b]), finishOf(routes[a])) })
 	var failure error
 	for range min(mostOrders, 2*len(routes)-2) {
 		result := make([]Route, len(routes))
@@ -142,7 +142,7 @@ func (t timer) giveWay(r Route) (best Route) {
 	least := math.Inf(1)
 	for layer, level := range t.levels() {
 		penalty, raised := float64(layer)*changeWorth, r
-		if least <= finishOf([]Route{r})+penalty {
+		if least <= finishOf(r)+penalty {
 			break
 		}
 		if layer > 0 {
@@ -150,18 +150,31 @@ func (t timer) giveWay(r Route) (best Route) {
 				continue
 			}
 		}
-		for _, underWay := range [...]bool{true, false} { // since waits under way use the battery
-			if timed := t.withWaits(raised, underWay); timed == nil {
-				break
-			} else if t.isSound(timed, level) {
-				if cost := finishOf([]Route{timed}) + penalty; cost < least {
-					best, least = timed, cost
-				}
-				break
-			}
+		if timed := t.bestWaits(raised, level); timed != nil && finishOf(timed)+penalty < least {
+			best, least = timed, finishOf(timed)+penalty
 		}
 	}
 	return best
+}
+
+// bestWaits prefers waits that an autopilot keeps by itself, and falls back on those that cost no battery.
+func (t timer) bestWaits(r Route, level float64) Route {
+	quickest := t.withWaits(r, anywhere)
+	if quickest == nil {
+		return nil
+	}
+	if t.hovers() {
+		if hovering := t.withWaits(r, aloft); hovering != nil && finishOf(hovering) <= finishOf(quickest)+changeWorth && t.isSound(hovering, level) {
+			return hovering
+		}
+	}
+	if t.isSound(quickest, level) {
+		return quickest
+	}
+	if resting := t.withWaits(r, atBerths); resting != nil && t.isSound(resting, level) {
+		return resting
+	}
+	return nil
 }
 
 func (t timer) isSound(r Route, level float64) bool {
@@ -174,11 +187,11 @@ func (t timer) isSound(r Route, level float64) bool {
 
 // levels returns the altitude and the layers above it. There are none below, where trees and masts are.
 func (t timer) levels() []float64 {
-	band, ceiling := t.band(t.Altitude), cmp.Or(t.Ceiling, max(usualCeiling, t.Altitude))
+	band, ceiling := t.bandAt(t.Altitude), cmp.Or(t.Ceiling, max(usualCeiling, t.Altitude))
 	step := math.Ceil(t.KeepApart + layerSlack + band.high - band.low)
 	levels := []float64{t.Altitude}
 	for level := t.Altitude + step; t.hasLevels && len(levels) <= mostLayers; level += step {
-		if level > ceiling || t.Ceiling == 0 && t.band(level).high > ceiling {
+		if level > ceiling || t.Ceiling == 0 && t.bandAt(level).high > ceiling {
 			break
 		}
 		levels = append(levels, level)

@@ -59,7 +59,7 @@ func TestAClashHoldsJustTheDelaysThatMeet(t *testing.T) {
 }
 
 // fleet returns a mission, and routes through stops in metres. The first stop of each is its start.
-func fleet(t *testing.T, request Request, stops ...[]geom.Point) (*Mission, []Route) {
+func fleet(t testing.TB, request Request, stops ...[]geom.Point) (*Mission, []Route) {
 	t.Helper()
 	request.Charge, request.Climb, request.Visit = 1, 45, spot(metres(0, 0))
 	for _, list := range stops {
@@ -106,7 +106,7 @@ func whereAt(m *Mission, r Route, now float64) (at geom.Point, height float64, i
 
 func checkApart(t *testing.T, m *Mission, routes []Route) {
 	t.Helper()
-	for now := 0.0; now < finishOf(routes)+100; now += 0.5 {
+	for now := 0.0; now < finishOf(routes...)+100; now += 0.5 {
 		for i, r := range routes {
 			p, pHeight, pRests := whereAt(m, r, now)
 			for _, other := range routes[:i] {
@@ -180,6 +180,9 @@ func TestWaysToKeepApart(t *testing.T) {
 		"a wait on the ground": {Request{Altitude: 50}, [2][]geom.Point{line(0, 900, 0), line(0, -300, 0)}, func(r Route) bool {
 			return r[0].Hold > 35 && r[0].Hold < 45 && r[1].Hold == 0 && top(r) == 50
 		}, ""},
+		"a hover": {Request{Altitude: 50}, [2][]geom.Point{line(0, 1000), {{X: 500, Y: -500}, {X: 500, Y: 400}}}, func(r Route) bool {
+			return r[0].Hold == mostIdle && r[1].At == r[0].At && r[1].Hold > 0 && r[1].Hold < 15
+		}, ""},
 		"a layer":           {Request{Altitude: 50}, [2][]geom.Point{line(0, 5000, 0), line(0, 4990, 0)}, func(r Route) bool { return top(r) == 72 && r[0].Hold < 200 }, ""},
 		"no room for one":   {Request{Altitude: 50, Ceiling: 70}, [2][]geom.Point{line(0, 5000, 0), line(0, 4990, 0)}, func(r Route) bool { return top(r) == 50 && r[0].Hold > 900 }, ""},
 		"boats that swap":   {Request{}, [2][]geom.Point{line(0, 900), line(800, -50)}, func(r Route) bool { return len(r) > 2 }, ""},
@@ -215,5 +218,23 @@ func TestADelayTakesThePlaceOfAWaitForASite(t *testing.T) {
 	}
 	if r = apart[1]; r[1].Time+r[1].Hold < 300 || r[2].Time > 320 || r[0].Hold < 200 {
 		t.Errorf("got %+v", r)
+	}
+}
+
+// BenchmarkKeepApart has five drones from one van, with 2,000 legs each, in strips that touch.
+func BenchmarkKeepApart(b *testing.B) {
+	stops := make([][]geom.Point, 5)
+	for i := range stops {
+		for j := range 2001 {
+			if stops[i] = append(stops[i], geom.Point{}); j%100 > 0 {
+				stops[i][j] = geom.Point{X: 100 + 200*float64(i+j/2%2), Y: 5 * float64((j+1)/2)}
+			}
+		}
+	}
+	m, routes := fleet(b, Request{Altitude: 40, Speed: 10, Acceleration: 2, KeepApart: 20}, stops...)
+	for b.Loop() {
+		if _, err := m.keepApart(routes); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

@@ -41,8 +41,14 @@ func (e extent) grown(by float64) extent { return extent{e.low - by, e.high + by
 // isEmpty is true of NaN too.
 func (e extent) isEmpty() bool { return !(e.low <= e.high+hair) }
 
-// band returns the least and the greatest height above the ground, for a flight at a height.
-func (m *Mission) band(height float64) extent {
+// band returns the least and the greatest height above the ground.
+func (m *Mission) band() (low, high float64) {
+	band := m.bandAt(m.Altitude)
+	return band.low, band.high
+}
+
+// bandAt returns the band for a flight at a height.
+func (m *Mission) bandAt(height float64) extent {
 	if !m.HasTerrain() {
 		return extent{height, height}
 	}
@@ -175,13 +181,13 @@ func (m *Mission) corridor(way Route, level float64, withColumns bool) corridor 
 	c.stations = m.stations(way, math.Abs(cruise[0]-ends[0].height)/ramp, length-math.Abs(cruise[1]-ends[1].height)/ramp)
 	tips := [2]station{c.stations[0], c.stations[len(c.stations)-1]}
 	roomAt := func(s station, height float64) extent {
-		return extent{s.ground.high, s.ground.low}.plus(m.band(height)).grown(-inset)
+		return extent{s.ground.high, s.ground.low}.plus(m.bandAt(height)).grown(-inset)
 	}
 	for i, end := range ends {
 		ground := m.ground(way[tips[i].next].At)
 		tips[i].room, tips[i].aim = roomAt(tips[i], end.height), ground+end.height
 		if end.isExact {
-			exact := ground + min(end.height, m.band(end.height).high-inset)
+			exact := ground + min(end.height, m.bandAt(end.height).high-inset)
 			tips[i].room = extent{exact, exact}
 		}
 	}

@@ -93,9 +93,9 @@ func (t traffic) leeway(routes []Route, distance float64) []string {
 
 // layers names the vehicles that fly above all the heights that the mission asks for.
 func (t traffic) layers(routes []Route) (notes []string) {
-	asked := t.band(t.Altitude).high
+	asked := t.bandAt(t.Altitude).high
 	for _, site := range t.sites {
-		asked = max(asked, t.band(site.height).high)
+		asked = max(asked, t.bandAt(site.height).high)
 	}
 	for vehicle, r := range routes {
 		top := 0.0

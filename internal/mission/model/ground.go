@@ -14,6 +14,8 @@ import (
 )
 
 const (
+	// stationSpacing is the most metres between two readings of the ground under a mission that is checked.
+	stationSpacing = 1
 	// Steep ground is barred within firstLook metres of where a flight fails, and lookGrowth times further
 	// at each failure in a row on one stretch.
 	firstLook, lookGrowth = 80, 1.4

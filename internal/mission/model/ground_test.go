@@ -11,7 +11,7 @@ import (
 )
 
 // saveTile writes the SRTM tile north-east of 0, 0, with heights by the metres east and north.
-func saveTile(t *testing.T, height func(east, north float64) float64) []string {
+func saveTile(t testing.TB, height func(east, north float64) float64) []string {
 	t.Helper()
 	const side = 1201
 	data, unit := make([]byte, 0, 2*side*side), metres(1, 1)

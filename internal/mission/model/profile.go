@@ -51,10 +51,10 @@ func (m *Mission) lift(ways []Route, level float64, mend mender) (Route, error) 
 func (m *Mission) tooSteep(way Route, level float64, at geom.Point) error {
 	from, to := way[0], way[len(way)-1]
 	a, b := m.stopHeight(from, level).height, m.stopHeight(to, level).height
-	band := m.band(level)
+	band := m.bandAt(level)
 	switch {
 	case from.Kind == LaneStart:
-		band = m.band(a)
+		band = m.bandAt(a)
 		return fmt.Errorf("%w: a lane cannot go round the ground near %v, which is unknown, or too steep to stay %g to %g m above it at a climb of %g°; see --band and --climb",
 			ErrTerrain, at, band.low, band.high, m.Climb)
 	case !m.HasTerrain():

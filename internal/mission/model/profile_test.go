@@ -17,7 +17,7 @@ type stop struct {
 }
 
 // flown gives heights to a course from 1000, 1000 through some stops.
-func flown(t *testing.T, request Request, stops ...stop) (*Mission, Route, error) {
+func flown(t testing.TB, request Request, stops ...stop) (*Mission, Route, error) {
 	t.Helper()
 	request.Starts, request.Visit, request.Charge = []geom.Point{metres(1000, 1000)}, spot(metres(1000, 1000)), 1
 	m, err := Load(request)
@@ -73,9 +73,9 @@ func TestOwnHeightsOverHills(t *testing.T) {
 		}
 		for _, way := range stretchesOf(r) {
 			first, last := m.stopHeight(way[0], 70), m.stopHeight(way[len(way)-1], 70)
-			allowed := m.band(first.height).hull(m.band(last.height))
+			allowed := m.bandAt(first.height).hull(m.bandAt(last.height))
 			if way[0].Kind != LaneStart {
-				allowed = allowed.hull(m.band(70))
+				allowed = allowed.hull(m.bandAt(70))
 			}
 			if end := way[len(way)-1]; last.isExact && math.Abs(end.AboveSea-end.Ground-last.height) > bandInset+0.01 {
 				t.Fatalf("a site at %g m is passed at %+v", last.height, end)
@@ -103,5 +103,20 @@ func TestALaneIsNeverBent(t *testing.T) {
 	}
 	if _, r, err := flown(t, request, stop{Visit, 2000, 1000, 0}, stop{Visit, 4000, 1000, 0}); err != nil || r.Length() < 3100 {
 		t.Errorf("got %v, %v", r, err)
+	}
+}
+
+// BenchmarkSurvey gives heights to 600 km of lanes.
+func BenchmarkSurvey(b *testing.B) {
+	terrain := saveTile(b, func(east, north float64) float64 { return 500 + 90*math.Sin(east/300)*math.Cos(north/200) })
+	var stops []stop
+	for lane := range 200 {
+		from, north := 1000+3000*float64(lane%2), 1000+20*float64(lane)
+		stops = append(stops, stop{LaneStart, from, north, 0}, stop{LaneEnd, 5000 - from, north, 0})
+	}
+	for b.Loop() {
+		if _, _, err := flown(b, Request{Terrain: terrain, Altitude: 70, Band: 10, Climb: 35}, stops...); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

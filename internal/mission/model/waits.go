@@ -121,6 +121,18 @@ func (d delaySet) waiting(barred []extent) (longer delaySet) {
 	return longer
 }
 
+// longerBy returns the delays that a wait of up to some seconds leads to.
+func (d delaySet) longerBy(seconds float64) (longer delaySet) {
+	for _, e := range d {
+		if last := len(longer) - 1; last >= 0 && e.low <= longer[last].high {
+			longer[last].high = e.high + seconds
+		} else {
+			longer = append(longer, extent{e.low, e.high + seconds})
+		}
+	}
+	return longer
+}
+
 // upTo returns the greatest delay that is no more than a limit.
 func (d delaySet) upTo(limit float64) (delay float64) {
 	for _, e := range d {
@@ -130,6 +142,20 @@ func (d delaySet) upTo(limit float64) (delay float64) {
 	}
 	return delay
 }
+
+// patience says where a vehicle may wait.
+type patience uint8
+
+const (
+	anywhere patience = iota
+	// atBerths spares the battery.
+	atBerths
+	// aloft keeps waits on the ground to mostIdle, and lets a multicopter hover above its take-off instead.
+	aloft
+)
+
+// mostIdle is the seconds that an armed multicopter may wait on the ground. After 10, autopilots disarm it by default.
+const mostIdle = 8
 
 // timer finds the waits that keep one vehicle clear of others.
 type timer struct {
@@ -144,7 +170,7 @@ type timer struct {
 func (t timer) barred(p piece) (list []extent) {
 	for _, other := range t.others {
 		other.clashes(p, t.distance, func(q piece, delays extent) {
-			elapsed := q.end
+			elapsed := min(q.end, p.end+delays.high) // by when they have met, if ever
 			if math.IsInf(elapsed, 1) {
 				elapsed = q.start
 			}
@@ -159,7 +185,7 @@ func (t timer) barred(p piece) (list []extent) {
 // mayWait reports whether a vehicle can wait at a waypoint of its way without changing the times of its legs.
 func (t timer) mayWait(r Route, i int) bool {
 	const clearBend = 0.1 // a sine
-	if t.TurnRadius > 0 || i == 0 {
+	if t.TurnRadius > 0 || i == 0 || r[i].At == r[i-1].At && t.isBerth(r[i-1]) {
 		return t.TurnRadius == 0
 	}
 	in, out := t.Move(r, i).Unit(), t.Move(r, i+1).Unit()
@@ -168,7 +194,10 @@ func (t timer) mayWait(r Route, i int) bool {
 
 // withWaits returns the route that ends first while it keeps clear, by safe-interval path planning over the delay that
 // the vehicle has gathered. It waits as early as it can, and so on the ground. It returns nil if no waits will do.
-func (t timer) withWaits(r Route, underWay bool) Route {
+func (t timer) withWaits(r Route, where patience) Route {
+	if where == aloft {
+		r = t.withHovers(r)
+	}
 	r = t.hurried(r)
 	pieces := t.trackOf(r)
 	arrivals := make([]delaySet, len(r)) // at each waypoint where the vehicle may wait, before it does
@@ -183,12 +212,13 @@ func (t timer) withWaits(r Route, underWay bool) Route {
 		}
 		delays = delays.without([]extent{{math.Floor(asked.close-w.Time) + 1, math.Inf(1)}})
 		inLane = w.Kind == LaneStart || inLane && w.Kind != LaneEnd
-		if asked.open > 0 || i+1 < len(r) && (t.isBerth(w) || underWay && !inLane && t.mayWait(r, i)) {
-			var barred []extent
-			if here := t.vectorOf(w); !t.isAside(w) {
-				barred = t.barred(piece{from: here, to: here, start: w.Time + w.Hold, end: w.Time + w.Hold})
-			}
-			arrivals[i], delays = delays, delays.waiting(barred)
+		switch here, goesOn := t.vectorOf(w), i+1 < len(r); {
+		case t.isAside(w) && goesOn && where == aloft:
+			arrivals[i], delays = delays, delays.longerBy(mostIdle)
+		case t.isAside(w) && goesOn:
+			arrivals[i], delays = delays, delays.waiting(nil)
+		case asked.open > 0, goesOn && (t.isBerth(w) || where != atBerths && !inLane && t.mayWait(r, i)):
+			arrivals[i], delays = delays, delays.waiting(t.barred(piece{from: here, to: here, start: w.Time + w.Hold, end: w.Time + w.Hold}))
 		}
 		if asked.open > 0 {
 			delays = delays.without([]extent{{math.Inf(-1), math.Ceil(asked.open+asked.dwell-w.Time-w.Hold) - 1}})
@@ -204,8 +234,23 @@ func (t timer) withWaits(r Route, underWay bool) Route {
 			r[i].Hold, delay = r[i].Hold+delay-earlier, earlier
 		}
 	}
+	for i := len(r) - 2; i > 0 && where == aloft; i-- {
+		if t.isBerth(r[i-1]) && r[i].Hold == 0 { // a hover that is not needed
+			r = slices.Delete(r, i, i+1)
+		}
+	}
 	t.schedule(r)
 	return r
+}
+
+// withHovers returns a route with a turn at the top of each take-off.
+func (t timer) withHovers(r Route) (longer Route) {
+	for i, w := range r {
+		if longer = append(longer, w); t.isBerth(w) && i+1 < len(r) {
+			longer = append(longer, Waypoint{At: w.At, Kind: Turn, Travelled: w.Travelled, Height: t.elevation(w) - w.Ground, AboveSea: w.AboveSea, Ground: w.Ground})
+		}
+	}
+	return longer
 }
 
 // hurried returns a copy of a route that does not wait for sites to open, since a delay may take the place of that. A
