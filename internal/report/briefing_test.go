@@ -127,7 +127,7 @@ func TestPictureKeepsLabelsOfManySites(t *testing.T) {
 	scene := tour(t, 60).Scene
 	scene.Caption = strings.Repeat(longName+" ", 4)
 	texts := drawn(t, scene)
-	named := len(slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !strings.HasPrefix(text, "site ") }))
+	named := len(slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !strings.HasPrefix(text, "photograph ") }))
 	if named < 45 {
 		t.Errorf("only %d of 60 sites are named", named)
 	}

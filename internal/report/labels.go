@@ -16,7 +16,7 @@ const samePlace, signRadius = 4, 6
 type labeller struct {
 	view  view
 	taken []geom.Box
-	// signs holds the places of the marks and the starts.
+	// signs holds the places of the marks.
 	signs []geom.Point
 	// A label had better not cover the routes' lines or the regions.
 	lines                             []geom.Segment
@@ -31,7 +31,7 @@ func newLabeller(scene *Scene, v view, lines []geom.Segment) *labeller {
 	}
 	for _, route := range scene.Routes {
 		if len(route.Stops) > 0 {
-			l.signs = append(l.signs, v.onPage(route.Stops[0].At))
+			l.reserve(geom.BoxOf(v.onPage(route.Stops[0].At)).Grow(signRadius))
 		}
 	}
 	lineBoxes, signBoxes := make([]geom.Box, len(lines)), make([]geom.Box, len(l.signs))
@@ -48,16 +48,22 @@ func newLabeller(scene *Scene, v view, lines []geom.Segment) *labeller {
 func (l *labeller) reserve(box geom.Box) { l.taken = append(l.taken, box) }
 
 func (l *labeller) isFree(box geom.Box) bool {
-	frame, nowhere := l.view.frame.Grow(-3), geom.Point{X: math.Inf(1)}
-	return frame.Contains(box.Min) && frame.Contains(box.Max) && !l.hasRival(box.Grow(signRadius), nowhere) &&
-		!slices.ContainsFunc(l.taken, box.Grow(2).Meets)
+	frame := l.view.frame.Grow(-3)
+	free := frame.Contains(box.Min) && frame.Contains(box.Max)
+	l.signIndex.InBox(box.Grow(signRadius), func(i int) bool {
+		free = free && !box.Grow(signRadius).Contains(l.signs[i])
+		return free
+	})
+	return free && !slices.ContainsFunc(l.taken, box.Grow(2).Meets)
 }
 
-// hasRival reports whether a box holds a sign other than those at an anchor.
-func (l *labeller) hasRival(box geom.Box, anchor geom.Point) (found bool) {
-	l.signIndex.InBox(box, func(i int) bool {
-		offset := l.signs[i].Sub(anchor)
-		found = box.Contains(l.signs[i]) && max(math.Abs(offset.X), math.Abs(offset.Y)) > samePlace
+// hasRival reports whether a box could be taken for that of another mark than those at an anchor. Any other must be
+// further from it: by the margin, or by half the way between the two.
+func (l *labeller) hasRival(box geom.Box, anchor geom.Point, margin float64) (found bool) {
+	own := box.Distance(anchor)
+	l.signIndex.InBox(box.Grow(own+margin), func(i int) bool {
+		apart := l.signs[i].Distance(anchor)
+		found = apart > samePlace && box.Distance(l.signs[i]) <= own+min(margin, apart/2)
 		return !found
 	})
 	return found
@@ -93,7 +99,7 @@ func (l *labeller) regionPenalty(box geom.Box) (penalty float64) {
 }
 
 // beside reserves the best free box of the given size near an anchor, or reports that there is none. If it
-// must be nearest, no other sign may be as near to it as the anchor, or the reader would take it for that one's.
+// must be nearest, it has no rival.
 func (l *labeller) beside(anchor, size geom.Point, mustBeNearest bool, distances ...float64) (best geom.Box, found bool) {
 	const directions, coverPenalty, rivalMargin = 16, 80, 7
 	leastCost := math.Inf(1)
@@ -103,7 +109,7 @@ func (l *labeller) beside(anchor, size geom.Point, mustBeNearest bool, distances
 			// The box is pushed out until its side or its corner, not its middle, is at that distance.
 			push := geom.Point{X: max(-1, min(1, 2*cos)) * size.X / 2, Y: max(-1, min(1, 2*sin)) * size.Y / 2}
 			box := boxRound(anchor.Add(geom.Point{X: cos, Y: sin}.Scale(distance)).Add(push), size)
-			if mustBeNearest && l.hasRival(box.Grow(box.Distance(anchor)+rivalMargin), anchor) || !l.isFree(box) {
+			if mustBeNearest && l.hasRival(box, anchor, rivalMargin) || !l.isFree(box) {
 				continue
 			}
 			cost := distance + l.regionPenalty(box)

@@ -60,7 +60,7 @@ func (p *picture) drawMarks(labels *labeller) {
 	for i, c := range clusters {
 		if kind := c.kind(); kind == ActionMark || kind == VisitMark {
 			box := boxRound(c.at, geom.Point{X: max(height, textWidth(strconv.Itoa(c.first().Step), size)+6), Y: height})
-			if !labels.hasRival(box, c.at) && !slices.ContainsFunc(labels.taken, box.Meets) {
+			if !labels.hasRival(box, c.at, 0) && !slices.ContainsFunc(labels.taken, box.Meets) {
 				clusters[i].badge = box
 				labels.reserve(box)
 			}

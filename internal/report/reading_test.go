@@ -16,7 +16,7 @@ import (
 
 const longName = "the old lighthouse on the north point of the outer island"
 
-// tour has a vehicle act at scattered places. Step 2n is the action at the nth, which is marked "site n".
+// tour has a vehicle act at scattered places. Step 2n is the action at the nth, which is marked "photograph site n".
 func tour(t testing.TB, sites int) *Page {
 	random := rand.New(rand.NewPCG(1, 2))
 	var plan strings.Builder
@@ -29,7 +29,7 @@ func tour(t testing.TB, sites int) *Page {
 	page := pageOf(t, domainText, problemText, plan.String())
 	page.Verdict.Failure, page.Scene.Regions, page.Scene.Marks = nil, nil, page.Scene.Marks[:sites]
 	for i := range page.Scene.Marks {
-		page.Scene.Marks[i].Text = fmt.Sprint("site ", i+1)
+		page.Scene.Marks[i].Text = fmt.Sprint("photograph site ", i+1)
 	}
 	return page
 }
@@ -45,7 +45,7 @@ func readMap(b browser) (written []writing, marks []geom.Point) {
 	b.Helper()
 	evaluate[bool](b, `{
 		const pen = document.getElementById("notes").getContext("2d");
-		pen.clearRect = (...box) => { window.written = []; CanvasRenderingContext2D.prototype.clearRect.apply(pen, box) };
+		pen.setTransform = (...matrix) => { window.written = []; CanvasRenderingContext2D.prototype.setTransform.apply(pen, matrix) };
 		pen.fillText = (text, x, y) => {
 			const { width } = pen.measureText(text), left = pen.textAlign === "center" ? x - width / 2 : x;
 			if (!pen.font.startsWith("10px")) written.push({ Text: text, Box: { Min: { X: left, Y: y - 6 }, Max: { X: left + width, Y: y + 6 } } });
@@ -95,7 +95,7 @@ func testLabels(b browser) {
 	for _, c := range []struct {
 		screen             screen
 		sites, told, named int
-	}{{desktop, 60, 54, 30}, {phone, 8, 8, 4}, {phone, 40, 30, 3}} {
+	}{{desktop, 60, 54, 20}, {desktop, 30, 28, 15}, {phone, 8, 8, 4}, {phone, 40, 30, 1}} {
 		b.openOn(c.screen, tour(b, c.sites))
 		written, marks := readMap(b)
 		if told, named := checkLabels(b, written, marks); told < c.told || named < c.named {
@@ -174,6 +174,7 @@ func testBeforeAndAfter(b browser) {
 func testPrinting(b browser) {
 	b.open(tour(b, 60))
 	evaluate[bool](b, `{
+		CanvasRenderingContext2D.prototype.clearRect = () => console.error("on paper, clearRect hides the layers below");
 		addEventListener("beforeprint", () => {
 			const list = document.getElementById("plan").getBoundingClientRect(), map = document.getElementById("ground");
 			window.printed = [...document.querySelectorAll(".row")].filter((row) => row.getBoundingClientRect().bottom <= list.bottom).length;

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"slices"
+
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/mission/export"
 	"github.com/mxplan/mxplan/internal/mission/model"
@@ -15,10 +17,14 @@ var markKinds = map[model.Kind]report.MarkKind{model.Visit: report.VisitMark, mo
 func (b briefer) scene() *report.Scene {
 	m := b.Mission
 	scene := &report.Scene{Unit: "m", OnEarth: m.InDegrees()}
+	recharged := map[string]bool{}
+	for _, w := range slices.Concat(b.Routes...) {
+		recharged[w.Name] = recharged[w.Name] || w.Kind == model.Recharge
+	}
 	add := func(role report.Role, outlines []model.Outline) {
 		for _, o := range outlines {
-			// The mark of its visit stands for a site that is a mere point.
-			if role != report.Site || !o.Shape.IsDisc() || o.Shape.Radius > 0 {
+			// Its mark stands for a place that is a mere point.
+			if isPoint := o.Shape.IsDisc() && o.Shape.Radius == 0; !isPoint || role != report.Site && (role != report.Pad || !recharged[o.Name]) {
 				scene.Regions = append(scene.Regions, report.Region{Name: o.Name, Shape: o.Shape, Role: role})
 			}
 		}

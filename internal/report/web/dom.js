@@ -56,10 +56,9 @@ export function freshPen(canvas, size) {
   const pen = canvas.getContext("2d");
   if (!pen) throw new Error("the browser cannot draw");
   const ratio = Math.min(devicePixelRatio, 2);
-  const [width, height] = [Math.round(size.width * ratio), Math.round(size.height * ratio)];
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  // This empties it. On paper, Chromium would paint white for a clearRect, over the layers below.
+  Object.assign(canvas, { width: Math.round(size.width * ratio), height: Math.round(size.height * ratio) });
   pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-  pen.clearRect(0, 0, size.width + 1, size.height + 1);
   pen.lineJoin = pen.lineCap = "round";
   return pen;
 }

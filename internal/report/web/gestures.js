@@ -1,4 +1,5 @@
 /** @import { Point } from "./types.js" */
+import { distance } from "#view";
 
 /**
  * @typedef {object} Gestures All places are in pixels from the element's corner.
@@ -63,14 +64,6 @@ export function watchGestures(target, { pan, zoom, tap, hover }) {
     },
     { passive: false },
   );
-}
-
-/**
- * @param {Point} a
- * @param {Point} b
- */
-function distance(a, b) {
-  return Math.hypot(a.x - b.x, a.y - b.y);
 }
 
 /**

@@ -137,6 +137,9 @@ export class Layers {
       const place = course.placeAt(index, position);
       if (!place) return;
       const [colour, at, reached] = [course.colour(index), view.onPage(place), lastUpTo(route.at, position)];
+      const isOnNumber = this.#numbered.some(({ x, y }) => Math.hypot(x - place.x, y - place.y) * view.scale < 4);
+      pen.save();
+      if (isOnNumber) pen.clip(new Path2D(`M0,0H${view.width}V${view.height}H0zM${at.x - 8},${at.y - 8}h16v16h-16z`), "evenodd");
       if (course.highlightsSteps && course.routeOf[step] === index) {
         Object.assign(pen, { strokeStyle: `${colour}38`, lineWidth: 10 });
         strokeRoute(pen, view, route, Math.max(lastUpTo(route.at, step - 1), 0), lastUpTo(route.at, step));
@@ -144,8 +147,7 @@ export class Layers {
       Object.assign(pen, { strokeStyle: colour, lineWidth: this.#routeWidth });
       const transits = route.transits?.slice(reached, reached + 2);
       strokeRoute(pen, view, { ...route, x: [route.x[reached], place.x], y: [route.y[reached], place.y], transits }, 0, 1);
-      const isOnNumber = this.#numbered.some(({ x, y }) => Math.hypot(x - place.x, y - place.y) * view.scale < 4);
-      if (isOnNumber) pen.clearRect(at.x - 8, at.y - 8, 16, 16);
+      pen.restore();
       (isOnNumber ? ringSign : vehicleSign)(pen, at, colour);
     });
     const last = course.report.marks.at(-1);

@@ -9,7 +9,7 @@ import { clamp } from "#numbers";
 import { contains } from "#regions";
 import { Room } from "#room";
 import { badgeSign, colours, finish, markSign, startSign, useFont } from "#signs";
-import { centreOf, meets } from "#view";
+import { centreOf, distance, meets } from "#view";
 
 /** @typedef {{at: Point, marks: Mark[], badge?: Box}} Group The marks on one place, and the box round its number. */
 
@@ -17,7 +17,7 @@ import { centreOf, meets } from "#view";
 const roomForSign = 1500;
 /** The pixels within which marks count as one, and those that a sign reaches. */
 const [samePlace, signRadius] = [4, 6];
-/** The pixels by which any other sign must be further from a label than its own. */
+/** Any other mark must be further from a label than its own: by these pixels, or by half the way between the two. */
 const rivalMargin = 7;
 /** The most of the map that labels may hide. */
 const labelledShare = 0.2;
@@ -38,7 +38,7 @@ export function paintNotes(pen, view, course, regions) {
     if (x.length === 0 || !view.shows({ x: x[0], y: y[0] }, 8)) return;
     const at = view.onPage({ x: x[0], y: y[0] });
     startSign(pen, at, course.colour(route));
-    page.addSign(at);
+    page.take(boxRound(at, 2 * signRadius, 2 * signRadius));
   });
   for (const { at } of groups) page.addSign(at);
   for (const group of groups) group.badge = claimBadge(page, group);
@@ -79,12 +79,16 @@ class Sheet {
   }
 
   /**
-   * Reports whether a box holds a sign other than those at an anchor.
+   * Reports whether a box could be taken for that of another mark than those at an anchor.
    * @param {Box} box
    * @param {Point} anchor
    */
-  hasRival(box, { x, y }) {
-    return this.#signs.meets(box, (sign) => Math.max(Math.abs(sign.minX - x), Math.abs(sign.minY - y)) > samePlace);
+  hasRival(box, anchor, margin = rivalMargin) {
+    const own = distance(nearestIn(box, anchor), anchor);
+    return this.#signs.meets(grown(box, own + margin), ({ minX: x, minY: y }) => {
+      const apart = distance({ x, y }, anchor);
+      return apart > samePlace && distance(nearestIn(box, { x, y }), { x, y }) <= own + Math.min(margin, apart / 2);
+    });
   }
 
   /** @param {Box} box */
@@ -144,7 +148,7 @@ function groupMarks(view, marks) {
 function claimBadge(page, { at, marks: [{ kind, step }] }) {
   const [height, digitWidth] = [15, 6.5];
   const box = boxRound(at, Math.max(height, digitWidth * String(step).length + 6), height);
-  return (kind === "action" || kind === "visit") && !page.hasRival(box, at) && !page.isTaken(box) ? page.take(box) : undefined;
+  return (kind === "action" || kind === "visit") && !page.hasRival(box, at, 0) && !page.isTaken(box) ? page.take(box) : undefined;
 }
 
 /**
@@ -171,7 +175,7 @@ function label(pen, page, clutter, { at, marks, badge }, text) {
   const [mark, isFailure] = [marks[0], marks[0].kind === "failure"];
   const reach = { x: badge ? (badge.maxX - badge.minX) / 2 + 5 : 13, y: 13 };
   // Most marks of a crowded map end here, before any text is measured.
-  if (!isFailure && placesRound(at, reach, 1, 1).every((box) => isAmbiguous(page, box, at))) return 0;
+  if (!isFailure && placesRound(at, reach, 1, 1).every((box) => page.hasRival(box, at))) return 0;
   useFont(pen, 12, isFailure ? 600 : 500);
   const lines = wrap(pen, text, widest);
   const width = Math.max(...lines.map((line) => pen.measureText(line).width)) + 2 * padding;
@@ -180,13 +184,13 @@ function label(pen, page, clutter, { at, marks, badge }, text) {
     placesRound(at, { x: far * reach.x, y: far * reach.y }, width, height).map((box) => page.movedIn(box)),
   );
   const clear = rings
-    .map((ring) => ring.filter((box) => page.isFree(box) && !isAmbiguous(page, box, at)))
+    .map((ring) => ring.filter((box) => page.isFree(box) && !page.hasRival(box, at)))
     .find((ring) => ring.length > 0);
   const [box] = (clear ?? (isFailure ? rings[0] : [])).sort((a, b) => clutter.under(a) - clutter.under(b));
   if (!box) return 0;
   page.take(grown(box, 1));
   const edge = nearestIn(box, at);
-  const share = Math.min((reach.x - 5) / Math.hypot(edge.x - at.x, edge.y - at.y), 1);
+  const share = Math.min((reach.x - 5) / distance(edge, at), 1);
   pen.beginPath();
   pen.moveTo(at.x + (edge.x - at.x) * share, at.y + (edge.y - at.y) * share);
   pen.lineTo(edge.x, edge.y);
@@ -215,16 +219,6 @@ function placesRound(at, reach, width, height) {
     ...[1, -1].map((up) => ({ x: side * (right - 3), y: up * (down - 3) })),
   ]);
   return offsets.map(({ x, y }) => boxRound({ x: at.x + x, y: at.y + y }, width, height));
-}
-
-/**
- * @param {Sheet} page
- * @param {Box} box
- * @param {Point} at
- */
-function isAmbiguous(page, box, at) {
-  const edge = nearestIn(box, at);
-  return page.hasRival(grown(box, Math.hypot(edge.x - at.x, edge.y - at.y) + rivalMargin), at);
 }
 
 /**

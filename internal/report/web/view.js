@@ -32,6 +32,14 @@ export function centreOf(box) {
   return { x: box.minX / 2 + box.maxX / 2, y: box.minY / 2 + box.maxY / 2 };
 }
 
+/**
+ * @param {Point} a
+ * @param {Point} b
+ */
+export function distance(a, b) {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
 /** A window on the map, with y upward. It never changes. */
 export class View {
   /**
