@@ -60,7 +60,7 @@ func TestCalls(t *testing.T) {
 }
 
 func TestHeadingsThatResembleTerms(t *testing.T) {
-	for text, want := range map[string]Term{"hieght": Height, "alt": Height, "Dwel": Dwell, "closing_time": Close, "flight_height": Height, "weight": "", "owner": ""} {
+	for text, want := range map[string]Term{"heihgt": Height, "alt": Height, "Dwel": Dwell, "closing_time": Close, "flight_height": Height, "weight": "", "owner": ""} {
 		if h := headingOf(text); h.Term != want || h.IsRead {
 			t.Errorf("%s: got %+v", text, h)
 		}

@@ -109,6 +109,10 @@ func (m *Mission) checkCalls(files *inputs) error {
 	for _, file := range files.all {
 		hasSites := slices.Contains(files.visit, file)
 		m.noteHeadings(file, hasSites, slices.Contains(files.avoid, file))
+		hasLimits := func(f mapfile.Feature) bool { return f.Limits != nil }
+		if slices.Contains(files.within, file) && slices.ContainsFunc(file.Features, hasLimits) {
+			m.notef("the floors, ceilings and hours in %s do not count under --within; see --ceiling", file.Path)
+		}
 		var grounded []string
 		for i := 0; hasSites && i < len(file.Features) && len(faults) < maxFaults; i++ {
 			if f := file.Features[i]; !isPlace(f) {

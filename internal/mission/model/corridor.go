@@ -133,8 +133,10 @@ func (m *Mission) stopHeight(w Waypoint, level float64) stopHeight {
 		return stopHeight{height: cmp.Or(own, m.Altitude), isOwn: true}
 	case w.Kind == Visit && own > 0:
 		return stopHeight{height: own, isOwn: true, isExact: true}
+	case w.Kind == Start && m.Airborne:
+		return stopHeight{height: m.Altitude}
 	default:
-		return stopHeight{height: level, isFree: w.Kind == Start && !m.Airborne || w.Kind == Home || w.Kind == End}
+		return stopHeight{height: level, isFree: w.Kind == Start || w.Kind == Home || w.Kind == End}
 	}
 }
 
