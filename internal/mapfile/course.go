@@ -23,6 +23,8 @@ const (
 type Slope struct {
 	Leg
 	Leaves, Arrives mavlink.Height
+	// Grounded is set if the vehicle also takes off or lands at one of the ends.
+	Grounded bool
 }
 
 // state is a vehicle about to start the item at an index. Its place is zero if that is not known, and its height
@@ -168,7 +170,7 @@ func (t *follower) climb(from, to state) state {
 	case !from.aloft || it.TakesOff():
 		from.height = to.height
 	}
-	slope := Slope{Leg{cmp.Or(from.at, to.at), to.at}, from.height, to.height}
+	slope := Slope{Leg{cmp.Or(from.at, to.at), to.at}, from.height, to.height, !from.aloft || !to.aloft}
 	if slope.From == slope.To {
 		slope.To.Name = fmt.Sprintf("item %d", it.Number)
 	}

@@ -42,9 +42,6 @@ func Check(path string, request Request) (Verdict, error) {
 	if err := m.lay(files, []group{ends}); err != nil {
 		return Verdict{}, err
 	}
-	if err := m.readTerrain(); err != nil {
-		return Verdict{}, err
-	}
 	if len(m.Avoid)+len(m.Within)+len(m.zones)+len(m.fences)+len(m.Terrain) == 0 {
 		return Verdict{}, fmt.Errorf("%s has no fence of its own; name the zones with --avoid or --within, or the ground with --terrain", path)
 	}
@@ -56,19 +53,20 @@ func (m *Mission) verdictOn(file *mapfile.Map) (Verdict, error) {
 	if m.HasTerrain() {
 		heights = m.testHeights(file)
 	}
-	// A climb or a descent on the spot counts as a leg only if it is at fault.
-	legs := slices.Concat(file.Legs, heights.verticals)
-	verdict := Verdict{Legs: len(legs), Notes: m.Notes}
-	for i, leg := range legs {
+	verdict := Verdict{Notes: m.Notes}
+	for i, leg := range slices.Concat(file.Legs, heights.verticals) {
 		var faults []string
 		for _, b := range m.sweptBreaches(leg) {
-			if i < len(file.Legs) {
+			if !heights.passes(leg, b) {
 				faults = append(faults, b.ofLeg(m.Clearance))
 			}
 		}
-		faults = append(faults, heights.faults[leg]...)
+		// A climb or a descent on the spot counts as a leg only if it is at fault.
+		if faults = append(faults, heights.faults[leg]...); i < len(file.Legs) || len(faults) > 0 {
+			verdict.Legs++
+		}
 		for _, fault := range faults {
-			verdict.Breaches = append(verdict.Breaches, fmt.Sprintf("leg %d, from %s to %s, %s", i+1, leg.From.Name, leg.To.Name, fault))
+			verdict.Breaches = append(verdict.Breaches, fmt.Sprintf("leg %d, from %s to %s, %s", verdict.Legs, leg.From.Name, leg.To.Name, fault))
 		}
 		verdict.BrokenLegs += min(1, len(faults))
 	}

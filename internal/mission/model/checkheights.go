@@ -28,11 +28,15 @@ type heightTest struct {
 	// faults holds what is wrong with each leg. Those of verticals stay at one position.
 	faults    map[mapfile.Leg][]string
 	verticals []mapfile.Leg
-	untested  source.Diagnostics
+	// bounds holds the heights at which each leg may be flown.
+	bounds   map[mapfile.Leg]heights
+	untested source.Diagnostics
+	// named holds the zones by the words of their breaches.
+	named map[string][]mapfile.Region
 }
 
 func (m *Mission) testHeights(file *mapfile.Map) heightTest {
-	t := heightTest{Mission: m, file: file, faults: map[mapfile.Leg][]string{}}
+	t := heightTest{Mission: m, file: file, faults: map[mapfile.Leg][]string{}, bounds: map[mapfile.Leg]heights{}}
 	switch {
 	case file.Flight == nil:
 		t.doubtf("heights are tested only in a .plan or a .waypoints file")
@@ -47,16 +51,37 @@ func (m *Mission) testHeights(file *mapfile.Map) heightTest {
 		isLeg[leg] = true
 	}
 	for _, s := range file.Flight.Slopes {
-		for _, fault := range t.faultsOf(s) {
-			if !isLeg[s.Leg] {
-				t.verticals, isLeg[s.Leg] = append(t.verticals, s.Leg), true
-			}
+		seen := t.measure(s)
+		if other, has := t.bounds[s.Leg]; has {
+			seen.heights = heights{seen.aboveGround.hull(other.aboveGround), seen.aboveSea.hull(other.aboveSea)}
+		} else if !isLeg[s.Leg] {
+			t.verticals = append(t.verticals, s.Leg)
+		}
+		t.bounds[s.Leg] = seen.heights
+		for _, fault := range t.faultsOf(seen.low, seen.high) {
 			if !slices.Contains(t.faults[s.Leg], fault) {
 				t.faults[s.Leg] = append(t.faults[s.Leg], fault)
 			}
 		}
 	}
 	return t
+}
+
+// passes reports whether a leg is surely below the floor or above the ceiling of a zone that it crosses on the map.
+func (t *heightTest) passes(leg mapfile.Leg, b breach) bool {
+	bounds, known := t.bounds[leg]
+	if !known || b.isFence {
+		return false
+	}
+	if t.named == nil {
+		t.named = map[string][]mapfile.Region{}
+		for _, zone := range t.zones {
+			what := fmt.Sprintf("the zone %q of %s", zone.Name, zone.File)
+			t.named[what] = append(t.named[what], zone)
+		}
+	}
+	parts := t.named[b.what]
+	return len(parts) > 0 && !slices.ContainsFunc(parts, func(zone mapfile.Region) bool { return !t.isClearOf(zone, bounds) })
 }
 
 // homeHeight prefers the terrain's to the file's, since a vehicle measures from where it really stands.
@@ -101,13 +126,19 @@ type reading struct {
 	at     geom.Point
 }
 
-// extremes returns the least and the greatest height above the ground along a slope. A leg to a height above the
-// terrain follows the ground, as ArduPilot flies it, and any other is straight.
-func (t *heightTest) extremes(s mapfile.Slope) (low, high reading) {
-	low, high = reading{metres: math.Inf(1)}, reading{metres: math.Inf(-1)}
+// survey holds the least and the greatest reading of a slope. Its heights bound it, with its take-off or landing.
+type survey struct {
+	low, high reading
+	heights
+}
+
+// measure reads a slope. A leg to a height above the terrain follows the ground, as ArduPilot flies it, and any other is straight.
+func (t *heightTest) measure(s mapfile.Slope) survey {
+	low, high := reading{metres: math.Inf(1)}, reading{metres: math.Inf(-1)}
+	aboveSea := extent{low.metres, high.metres}
 	if math.IsNaN(t.home) && (s.Leaves.Frame == mavlink.AboveHome || s.Arrives.Frame == mavlink.AboveHome) {
 		t.doubtf("heights above home cannot be tested, since neither the file nor the terrain gives the height of home")
-		return low, high
+		return survey{low, high, heights{unbounded, unbounded}}
 	}
 	leaves, arrives, hugs := t.aboveSea(s.Leaves, s.From.At), t.aboveSea(s.Arrives, s.To.At), s.Arrives.Frame == mavlink.AboveTerrain
 	if hugs {
@@ -116,11 +147,13 @@ func (t *heightTest) extremes(s mapfile.Slope) (low, high reading) {
 	var unknown *geom.Point
 	t.sweep(s.Leg, func(at geom.Point, least, most float64) {
 		ground := t.ground(at)
-		if hugs {
-			ground *= 0 // which stays NaN where the vehicle has no ground to follow
-		}
 		for _, share := range [...]float64{least, most} {
-			metres := leaves + share*(arrives-leaves) - ground
+			level := leaves + share*(arrives-leaves)
+			metres := level - ground
+			if hugs && !math.IsNaN(ground) {
+				level, metres = level+ground, level
+			}
+			aboveSea = aboveSea.hull(extent{level, level})
 			if math.IsNaN(metres) && unknown == nil {
 				unknown = &at
 			}
@@ -134,8 +167,13 @@ func (t *heightTest) extremes(s mapfile.Slope) (low, high reading) {
 	})
 	if unknown != nil {
 		t.doubtf("the height from %s to %s cannot be tested, since the terrain has no ground at %s", s.From.Name, s.To.Name, t.written(*unknown))
+		return survey{low, high, heights{unbounded, unbounded}}
 	}
-	return low, high
+	aboveGround := extent{low.metres, high.metres}
+	if s.Grounded {
+		aboveGround.low, aboveSea.low = unbounded.low, unbounded.low
+	}
+	return survey{low, high, heights{aboveGround, aboveSea}}
 }
 
 func (t *heightTest) written(at geom.Point) string {
@@ -177,8 +215,7 @@ func (t *heightTest) sweep(leg mapfile.Leg, visit func(at geom.Point, least, mos
 }
 
 // faultsOf words what is wrong with the heights of a slope, at its worst places.
-func (t *heightTest) faultsOf(s mapfile.Slope) (found []string) {
-	low, high := t.extremes(s)
+func (t *heightTest) faultsOf(low, high reading) (found []string) {
 	least, most := t.band()
 	if low.metres < 0 {
 		found = append(found, fmt.Sprintf("is %.1f m under the ground at %s", -low.metres, t.written(low.at)))

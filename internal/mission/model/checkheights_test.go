@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/mapfile"
 	"github.com/mxplan/mxplan/internal/mavlink"
 )
 
@@ -84,6 +86,27 @@ func TestHeightsAreTestedAlongEachLeg(t *testing.T) {
 		}
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%s\n got %s\nwant %s", c.rows, got, c.want)
+		}
+	}
+}
+
+// The zone spans 1,400 to 1,600 m east, from 100 to 200 m above level ground.
+func TestAZoneCountsOnlyAtItsHeights(t *testing.T) {
+	terrain := saveTile(t, func(_, _ float64) float64 { return 500 })
+	limits := &mapfile.Limits{Floor: mapfile.Level{Metres: 100, Datum: mapfile.Ground}, Ceiling: mapfile.Level{Metres: 700, Datum: mapfile.Sea}}
+	zones, _ := mapfile.Of("zones", []mapfile.Feature{{Kind: mapfile.Polygon, Rings: [][]geom.Point{block(1400, 900, 1600, 1100)}, Limits: limits}})
+	for rows, want := range map[string]int{
+		"1000 1000 0; 22 3 0 0 90; 16 3 2000 1000 90":               0,
+		"1000 1000 0; 22 3 0 0 150; 16 3 2000 1000 150":             1,
+		"1000 1000 0; 22 3 0 0 210; 16 3 2000 1000 210":             0,
+		"1500 1000 0; 22 3 0 0 90; 16 3 2000 1000 90":               0,
+		"1500 1000 0; 22 3 0 0 210; 16 3 2000 1000 210":             1,
+		"1000 1000 0; 22 3 0 0 210; 16 3 1500 1000 210; 21 3 0 0 0": 1,
+		"1000 1000 0; 22 3 0 0 90; 16 3 1500 1000 90; 16 3 0 0 210": 1,
+	} {
+		verdict, err := Check(saveRows(t, "16 0 "+rows), Request{Terrain: terrain, Avoid: []Source{{Given: zones}}})
+		if err != nil || verdict.BrokenLegs != want {
+			t.Errorf("%s: got %+v and %v, want %d legs at fault", rows, verdict, err, want)
 		}
 	}
 }
