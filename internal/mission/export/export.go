@@ -115,10 +115,13 @@ func Files(path string, job Job) ([]File, error) {
 	var files []File
 	extension := extensionOf(path)
 	for vehicle, route := range job.Routes {
-		flights := route.Flights()
+		flights, scripts := route.Flights(), job.Mission.Rewrite(route)
 		for i, whole := range flights {
 			stem := strings.TrimSuffix(path, extension) + number("vehicle", vehicle, len(job.Routes)) + number("flight", i, len(flights))
 			one := flight{Route: whole}
+			if scripts != nil {
+				one.script = &scripts[i]
+			}
 			parts, err := f.files(job, one)
 			if err != nil {
 				return nil, fmt.Errorf("%s cannot be written: %w", stem+extension, err)

@@ -20,6 +20,7 @@ type cutter struct {
 func (m *Mission) Parts(flight Route, fits func(Route) bool) (parts []Route, err error) {
 	plain := *m
 	plain.Return, plain.End, plain.Airborne, plain.Range, plain.Endurance, plain.TurnRadius = false, nil, false, 0, 0, 0
+	plain.Follow = ""
 	c, final := cutter{m, flight, plain.newWidener()}, len(flight)-1
 	for first := 0; ; {
 		out, err := c.way(flight[0], flight[first])
