@@ -147,20 +147,18 @@ type corridor struct {
 	gradient float64
 }
 
-// cruise returns the height above the ground at each end of a stretch, but for its ramps. That is the level, unless
+// cruise returns the height above the ground of a stretch, but for its ramps. That is the level, unless
 // both stops are above it, or so near each other that the level would be left as soon as it was reached.
-func (m *Mission) cruise(way Route, ends [2]stopHeight, level float64) [2]float64 {
+func (m *Mission) cruise(way Route, ends [2]stopHeight, level float64) float64 {
 	a, b := ends[0].height, ends[1].height
 	switch {
 	case !ends[0].isOwn || !ends[1].isOwn:
-	case m.Follow != "":
-		return [2]float64{a, b}
 	case min(a, b) > level:
 		level = min(a, b)
 	case way[0].Kind == LaneStart, max(a, b) < level && way.Length()*m.gradient() < 2*(2*level-a-b):
 		level = max(a, b)
 	}
-	return [2]float64{level, level}
+	return level
 }
 
 // corridor lets a stretch leave its cruise only as late as the climb allows. With columns it keeps to the height of
@@ -175,12 +173,9 @@ func (m *Mission) corridor(way Route, level float64, withColumns bool) corridor 
 		ramp, inset = c.gradient, 0
 	}
 	if withColumns {
-		top := max(cruise[0], ends[0].height, ends[1].height)
-		cruise = [2]float64{top, top}
-	} else if length > 0 {
-		c.gradient = max(c.gradient, math.Abs(cruise[1]-cruise[0])/length)
+		cruise = max(cruise, ends[0].height, ends[1].height)
 	}
-	c.stations = m.stations(way, math.Abs(cruise[0]-ends[0].height)/ramp, length-math.Abs(cruise[1]-ends[1].height)/ramp)
+	c.stations = m.stations(way, math.Abs(cruise-ends[0].height)/ramp, length-math.Abs(cruise-ends[1].height)/ramp)
 	tips := [2]station{c.stations[0], c.stations[len(c.stations)-1]}
 	roomAt := func(s station, height float64) extent {
 		return extent{s.ground.high, s.ground.low}.plus(m.bandAt(height)).grown(-inset)
@@ -195,20 +190,19 @@ func (m *Mission) corridor(way Route, level float64, withColumns bool) corridor 
 	}
 	for i := range c.stations {
 		s := &c.stations[i]
-		height := cruise[0] + (cruise[1]-cruise[0])*s.along/max(length, hair)
-		s.room, s.aim = roomAt(*s, height), s.ground.low+height
+		s.room, s.aim = roomAt(*s, cruise), s.ground.low+cruise
 		for e, end := range ends {
 			reach, own := ramp*math.Abs(s.along-tips[e].along), roomAt(*s, end.height)
 			switch {
 			case withColumns:
-			case end.height < cruise[e]:
+			case end.height < cruise:
 				s.room.low = min(s.room.low, max(own.low, tips[e].room.low+reach))
-			case end.height > cruise[e]:
+			case end.height > cruise:
 				s.room.high = max(s.room.high, min(own.high, tips[e].room.high-reach))
 			}
 		}
 	}
-	c.addTips(tips, ends, withColumns, cruise[0])
+	c.addTips(tips, ends, withColumns, cruise)
 	return c
 }
 

@@ -101,6 +101,9 @@ func (m *Mission) groundIn(box geom.Box) extent {
 // Only the ground near a failure is barred, since a slope that is too steep to climb may well be crossed aslant.
 func (m *Mission) overGround(course []knot) ([]knot, Route, error) {
 	flat, err := m.route(course)
+	if err == nil && m.Follow != "" {
+		return course, m.followedHeights(flat), nil
+	}
 	hasOwnHeight := func(w Waypoint) bool { return m.stopHeight(w, m.Altitude).height != m.Altitude }
 	if err != nil || m.Altitude == 0 || !m.HasTerrain() && !slices.ContainsFunc(flat, hasOwnHeight) {
 		return course, flat, err
