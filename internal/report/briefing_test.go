@@ -43,6 +43,8 @@ func testBriefing(b browser) {
 	}
 	b.expectText("#now", "00:00:40 · after 1 min 40 s")
 	b.expect(`document.querySelector("figure").textContent.endsWith("1,400distance (m)groundVehicle 1")`)
+	b.check(b.print())
+	b.expect(`!document.querySelector(".printing") && document.getElementById("ground").width === document.getElementById("map").clientWidth`)
 	b.press("#slider", kb.Home)
 	b.expectText("[aria-current]", "Start")
 	halfway := geom.Point{X: b.middle("#map").X, Y: b.find(routeColour(0)).Y}

@@ -11,7 +11,8 @@ function layOut(printing) {
 }
 
 addEventListener("beforeprint", () => layOut(true));
-addEventListener("afterprint", () => layOut(false));
+// The styles for the screen apply again only after the event.
+addEventListener("afterprint", () => requestAnimationFrame(() => layOut(false)));
 
 export function isPrinting() {
   return document.documentElement.classList.contains("printing");
