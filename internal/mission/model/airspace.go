@@ -160,7 +160,7 @@ func (m *Mission) newJudge(files *inputs, stops []mapfile.Stop) judge {
 		}
 	}
 	m.flown = m.bandAt(m.Altitude)
-	for _, file := range slices.Concat(files.visit, files.cover) {
+	for _, file := range files.visit {
 		for _, f := range file.Features {
 			if f.Call.Height > 0 && m.Altitude > 0 {
 				m.flown = m.flown.hull(m.bandAt(f.Call.Height))

@@ -27,7 +27,7 @@ var anyCall = call{close: math.Inf(1)}
 
 // callOf returns what a feature asks, which is nothing unless its file is one of sites.
 func (m *Mission) callOf(file *mapfile.Map, f mapfile.Feature) (call, error) {
-	if !slices.ContainsFunc(slices.Concat(m.Visit, m.Cover), func(s Source) bool { return s.Path == file.Path || s.Given == file }) {
+	if !slices.ContainsFunc(m.Visit, func(s Source) bool { return s.Path == file.Path || s.Given == file }) {
 		return anyCall, nil
 	}
 	if err := f.Call.Fault(); err != nil {
