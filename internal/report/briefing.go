@@ -108,10 +108,11 @@ func (b *Briefing) data() briefingData {
 	for _, clock := range clocks[1:] {
 		data.Steps = append(data.Steps, strings.Join(texts[clock], "; "))
 	}
+	isSurvey := b.Scene.isSurvey()
 	for i, itinerary := range b.Itineraries {
 		route := routeData{Name: b.Scene.Routes[i].Name}
 		for k, stop := range b.Scene.Routes[i].Stops {
-			if route.add(positionAt(clocks, itinerary.Clocks[k]), stop); b.Scene.Swath > 0 {
+			if route.add(positionAt(clocks, itinerary.Clocks[k]), stop); isSurvey {
 				route.Transits = append(route.Transits, map[bool]int{true: 1}[stop.ByTransit])
 			}
 		}

@@ -66,7 +66,7 @@ func (p *picture) legend() (entries []legendEntry) {
 		signColour = routeColour(0)
 	}
 	for i, name := range [...]string{"lane", "transit"} {
-		if p.scene.Swath > 0 {
+		if p.scene.isSurvey() {
 			add(name, func(at geom.Point) {
 				p.element(`<path d="M%.1f,%.1f h18" %s/>`, at.X-9, at.Y, routePaint(signColour, fullRouteWidth, i == 1))
 			})

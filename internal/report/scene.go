@@ -23,7 +23,7 @@ type Scene struct {
 	Schedule       Schedule
 	// Shades holds polygons without names, which may overlap.
 	Shades map[Role][][]geom.Point
-	// Swath is the spacing of the lanes, in a survey.
+	// Swath is the spacing of the lanes, where it is known.
 	Swath float64
 	// Unit names the unit of length, if it is known.
 	Unit string
@@ -266,6 +266,13 @@ func (s *Scene) markPassed() {
 			return true
 		})
 	}
+}
+
+// isSurvey reports whether lanes are to be told from transits.
+func (s *Scene) isSurvey() bool {
+	return slices.ContainsFunc(s.Routes, func(route Route) bool {
+		return slices.ContainsFunc(route.Stops, func(stop Stop) bool { return stop.ByTransit })
+	})
 }
 
 func (s *Scene) regionIndex() *geom.Index {

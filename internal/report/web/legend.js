@@ -13,14 +13,14 @@ const middle = { x: 10, y: 10 };
  */
 export function showLegend(course) {
   const mostRoutes = 50;
-  const { routes, marks, regions, roles, swath } = course.report;
+  const { routes, marks, regions, roles } = course.report;
   const placed = [...routes.keys()].filter((index) => routes[index].at.length > 0);
   for (const index of placed.slice(0, mostRoutes)) {
     addEntry(course.routeText(index), (pen) => vehicleSign(pen, middle, course.colour(index)));
   }
   if (placed.length > mostRoutes) byId("legend").append(element("li", "", `and ${placed.length - mostRoutes} more`));
   const colour = placed.length === 1 ? course.colour(placed[0]) : colours.faint;
-  for (const name of swath > 0 ? ["lane", "transit"] : []) {
+  for (const name of routes.some((route) => route.transits) ? ["lane", "transit"] : []) {
     addEntry(name, (pen) => {
       Object.assign(pen, { strokeStyle: colour, lineWidth: 2.4 });
       if (name === "transit") useTransit(pen);

@@ -70,6 +70,7 @@ class Sheet {
     const { width, height } = view;
     this.view = view;
     this.#taken.add({ minX: width - 150, minY: 0, maxX: width, maxY: 54 }); // the buttons
+    this.#taken.add({ minX: 10, minY: 10, maxX: 26, maxY: 40 }); // the north arrow
     this.#taken.add({ minX: width - 16 - view.gridStep() * view.scale, minY: height - 46, maxX: width, maxY: height - 20 }); // the scale
   }
 

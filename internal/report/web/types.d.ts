@@ -4,7 +4,7 @@
 export interface Report {
   /** Set if north is up, and the coordinates mean nothing to the reader. */
   onEarth: boolean;
-  /** The spacing of the lanes of a survey, or 0. */
+  /** The spacing of the lanes of a survey, or 0 if it is not known. */
   swath: number;
   /** The unit of length, or "". */
   unit: string;
