@@ -37,6 +37,7 @@ var floors = [][]string{
 	{"task", "validate", "units"},
 	{"pddl", "plan"},
 	{"source"},
+	{"cover", "sortie"},
 	{"transit", "mavlink"},
 	{"nlp", "ode", "lp", "route", "tour", "vrp", "dubins", "lattice", "geo", "elevation"},
 	{"expr"},

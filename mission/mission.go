@@ -27,15 +27,8 @@ type Mission struct {
 
 // Compile reads the files of a spec, and lays its shapes on a plane.
 func Compile(spec Spec) (*Mission, error) {
-	switch {
-	case spec.Follow == "" && (len(spec.Vehicles) == 0 || len(spec.Visit) == 0):
-		return nil, errors.New("a mission needs Vehicles and something to Visit")
-	case len(spec.Recharge) > 0 && spec.Range == 0:
-		return nil, errors.New("a mission with Recharge needs a Range")
-	case len(spec.Terrain) == 0 && (spec.Band != 0 || spec.Ceiling != 0 || spec.Climb != 0):
-		return nil, errors.New("a mission with a Band, a Ceiling or a Climb needs Terrain")
-	case len(spec.Terrain) > 0 && spec.Altitude == 0:
-		return nil, errors.New("a mission with Terrain needs an Altitude")
+	if err := spec.check(); err != nil {
+		return nil, err
 	}
 	request, err := spec.request()
 	if err != nil {
@@ -45,9 +38,16 @@ func Compile(spec Spec) (*Mission, error) {
 	if err != nil {
 		return nil, publicError(err)
 	}
-	m := &Mission{model: laid, domainText: laid.Domain(), problemText: laid.Problem()}
-	m.problem = sync.OnceValues(func() (*mxplan.Problem, error) { return mxplan.Parse(m.domainText, m.problemText) })
+	m := &Mission{model: laid}
+	m.state()
 	return m, nil
+}
+
+// state writes the problem out.
+func (m *Mission) state() {
+	domain, problem := m.model.Domain(), m.model.Problem()
+	m.domainText, m.problemText = domain, problem
+	m.problem = sync.OnceValues(func() (*mxplan.Problem, error) { return mxplan.Parse(domain, problem) })
 }
 
 // Warnings tells of likely slips in the layers, and of all in them that is left out.
@@ -60,7 +60,7 @@ func (m *Mission) Inputs() []string { return slices.Clone(m.model.Inputs) }
 func (m *Mission) InDegrees() bool { return m.model.InDegrees() }
 
 // PDDL returns the mission's domain and problem. The problem's first lines give the origin of its
-// plane, and the clearance to solve it with.
+// plane, and the clearance to solve it with. A survey's problem has the lanes that [Mission.Solve] last chose.
 func (m *Mission) PDDL() (domain, problem string) { return m.domainText, m.problemText }
 
 // Problem returns the parsed problem, which can draw and report the plan of a [Solution].
@@ -72,13 +72,16 @@ func (m *Mission) Solve(ctx context.Context, options mxplan.Options) (mxplan.Res
 	if options.Clearance != 0 {
 		return mxplan.Result{Status: mxplan.NoPlan}, errors.New("a mission takes its clearance from the Spec, not from the Options")
 	}
-	problem, err := m.problem()
-	if err != nil {
-		return mxplan.Result{Status: mxplan.NoPlan}, err
-	}
 	causes := m.model.Causes(ctx)
 	if len(causes.Proved) > 0 {
 		return mxplan.Result{Status: mxplan.Unsolvable, Reasons: causes.Proved}, nil
+	}
+	if m.model.IsDispatched() {
+		return m.dispatch(ctx, options, causes.Likely)
+	}
+	problem, err := m.problem()
+	if err != nil {
+		return mxplan.Result{Status: mxplan.NoPlan}, err
 	}
 	options.Clearance = m.widestClearance(ctx, problem, options)
 	result, err := problem.Solve(ctx, options)

@@ -19,6 +19,10 @@ const (
 	Visit    Kind = "visit"
 	Recharge Kind = "recharge" // which ends one flight and starts the next
 	Return   Kind = "return"
+	End      Kind = "end"
+	// Only turns lie between the two ends of a lane.
+	LaneStart Kind = "lane-start"
+	LaneEnd   Kind = "lane-end"
 )
 
 // Waypoint is a point of a route. Its neighbour may be at the same position.
@@ -29,8 +33,10 @@ type Waypoint struct {
 	Name string
 	// Distance is the metres over the ground from the start.
 	Distance float64
-	// Time is the seconds of travel from the start, or zero if the spec has no Speed.
+	// Time is the seconds from the departure to the arrival here, or zero if the spec has no Speed.
 	Time float64
+	// Hold is the seconds that the vehicle then stays. At a start or a recharge they pass on the ground.
+	Hold float64
 	// Height is in metres above the take-off of the flight that arrives. A take-off or a landing is straight below its waypoint.
 	Height float64
 	// AboveSea and Ground are the metres of the vehicle and of the ground above sea level, or zero without Terrain.
@@ -40,6 +46,24 @@ type Waypoint struct {
 // Route is the way of one vehicle. One with nothing to do has its start alone.
 type Route struct {
 	Waypoints []Waypoint
+	Flights   []Flight
+}
+
+// Flight is the part of a route on one battery.
+type Flight struct {
+	// Distance is in metres, and Time is the seconds from its take-off to its landing.
+	Distance, Time float64
+	Photographs    int
+	// ChargeLeft is a share of a full battery, or 1 if the spec has neither a Range nor an Endurance.
+	ChargeLeft float64
+}
+
+// Coverage tells what a survey sees. Ground in zones or outside fences does not count.
+type Coverage struct {
+	// Area is in square metres, and Share is the part of it that the lanes see.
+	Area, Share float64
+	// Missed holds the larger parts of the rest, as convex polygons.
+	Missed [][]Point
 }
 
 // File is the content for a path, with what its user should know about it.
@@ -56,8 +80,13 @@ type Solution struct {
 	warnings []string
 }
 
-// ErrTerrain comes from [Mission.Decode] if it finds no way over the ground. There may yet be one.
-var ErrTerrain = model.ErrTerrain
+// These come from [Mission.Decode] if it finds no way over the ground, none that keeps the vehicles apart, or none
+// that keeps clear of a zone's floor, ceiling or hours. There may yet be one.
+var (
+	ErrTerrain  = model.ErrTerrain
+	ErrApart    = model.ErrApart
+	ErrAirspace = model.ErrAirspace
+)
 
 // Decode turns a plan from [Mission.Solve] into routes with few waypoints. The validator replays the
 // routes, and each leg is measured against the shapes once more, between its rounded positions.
@@ -75,7 +104,8 @@ func (m *Mission) Decode(plan mxplan.Plan) (*Solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Solution{export.Job{Mission: m.model, Routes: routes}, tidied, m.model.Dangers(routes)}, nil
+	decoded := *m.model // a later Solve changes the lanes
+	return &Solution{export.Job{Mission: &decoded, Routes: routes}, tidied, slices.Concat(m.model.Unsurveyed(), m.model.Dangers(routes))}, nil
 }
 
 // Routes returns a route for each vehicle, in the order of the spec.
@@ -85,13 +115,33 @@ func (s *Solution) Routes() []Route {
 		for _, w := range route {
 			routes[i].Waypoints = append(routes[i].Waypoints, publicWaypoint(w))
 		}
+		for _, flight := range route.Flights() {
+			m, left := s.job.Mission, 1.0
+			if m.Range+m.Endurance > 0 {
+				left = m.ChargeLeft(flight)
+			}
+			routes[i].Flights = append(routes[i].Flights, Flight{flight.Length(), m.FlightTime(flight), m.Photographs(flight), left})
+		}
 	}
 	return routes
 }
 
+// Coverage returns that of a survey, which is zero for any other mission.
+func (s *Solution) Coverage() Coverage {
+	c := Coverage{Area: s.job.Mission.Coverage.Area, Share: s.job.Mission.Coverage.Share}
+	for _, part := range s.job.Mission.MissedParts() {
+		ring := make([]Point, len(part))
+		for i, p := range part {
+			ring[i] = Point(p)
+		}
+		c.Missed = append(c.Missed, ring)
+	}
+	return c
+}
+
 func publicWaypoint(w model.Waypoint) Waypoint {
 	return Waypoint{
-		At: Point(w.At), Kind: Kind(w.Kind), Name: w.Name, Distance: w.Travelled, Time: w.Time,
+		At: Point(w.At), Kind: Kind(w.Kind), Name: w.Name, Distance: w.Travelled, Time: w.Time, Hold: w.Hold,
 		Height: w.Height, AboveSea: w.AboveSea, Ground: w.Ground,
 	}
 }

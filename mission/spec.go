@@ -15,22 +15,31 @@ import (
 
 // The greatest values in a [Spec], and the least but for zero.
 const (
-	maxClearance = 1e4
-	maxRadius    = 1e5
-	maxAltitude  = 1e5
-	maxRange     = 1e8
-	maxSpeed     = 1000
-	minRange     = 0.01
-	minSpeed     = 0.01
-	minBand      = 2
-	minClimb     = 1
-	maxClimb     = 85
+	maxClearance       = 1e4
+	maxRadius          = 1e5
+	maxAltitude        = 1e5
+	maxRange           = 1e8
+	maxSpeed           = 1000
+	minRange           = 0.01
+	minSpeed           = 0.01
+	minBand            = 2
+	minClimb           = 1
+	maxClimb           = 85
+	minField, maxField = 0.1, 170
+	minAcceleration    = 0.001
+	maxShare           = 0.99
+	maxSeconds         = 365 * 24 * 3600
+	maxLoad            = 1e12
 )
 
 // The values for a [Spec] that gives none.
 const (
 	defaultBand  = 10
 	defaultClimb = 45
+	// copterAcceleration makes the time of a survey that of ArduCopter with its own settings.
+	copterAcceleration = 2.5
+	// apartSpeed gives vehicles the times by which they keep apart.
+	apartSpeed = 5
 )
 
 // AutopilotMargin is the metres that leave an autopilot room to cut corners.
@@ -47,7 +56,7 @@ type Spec struct {
 	Avoid []Layer
 	// Within holds the areas to stay inside. Those of one layer add up, and every layer must hold.
 	Within []Layer
-	// Recharge holds the points and areas where a vehicle recharges. It needs a Range.
+	// Recharge holds the points and areas where a vehicle recharges. It needs a Range, an Endurance or a Capacity.
 	Recharge []Layer
 
 	// Clearance is the distance to keep from zones and from the edges of fences.
@@ -70,7 +79,7 @@ type Spec struct {
 	Terrain []string
 	// Band is how far the height above the ground may differ from Altitude; 10 if zero.
 	Band float64
-	// Ceiling is the greatest height above the ground. It needs Terrain.
+	// Ceiling is the greatest height above the ground or, without Terrain, above the take-off.
 	Ceiling float64
 	// Climb is the steepest leg, up or down, in degrees; 45 if zero.
 	Climb float64
@@ -81,8 +90,11 @@ type Spec struct {
 	Swath float64
 	// Camera gives the Swath if that is zero, and says how often to take a photograph.
 	Camera Camera
+	// CorridorWidth is that of the ground along each line of Cover; one Swath if zero.
+	CorridorWidth float64
 
-	// Acceleration, in metres a second squared, makes a vehicle stop at each corner. It needs a Speed.
+	// Acceleration, in metres a second squared, makes a vehicle stop at each corner, unless it has a TurnRadius.
+	// It needs a Speed. If zero, a survey above the ground takes that of a multicopter.
 	Acceleration float64
 	// TurnRadius is that of the tightest turn. A route then has no corners.
 	TurnRadius float64
@@ -97,7 +109,7 @@ type Spec struct {
 	Depart time.Time
 	// Capacity is the most Demand that a vehicle serves before it reloads, which it does wherever it recharges.
 	Capacity float64
-	// KeepApart is the least distance between vehicles that are under way. It needs a Speed.
+	// KeepApart is the least distance between vehicles that are under way. With no Speed, they go at 5 m/s.
 	KeepApart float64
 
 	// Follow is the path of a mission whose order, heights and commands are kept. It stands in place of Visit and Cover.
@@ -150,6 +162,11 @@ type Shape struct {
 	// Closed makes a polygon of three corners or more. Only a polygon may have Holes.
 	Closed bool
 	Holes  [][]Point
+
+	// A site may have its own Height and a Demand. A vehicle stays there for the Dwell, which begins from Open to Close
+	// after the departure.
+	Height, Demand     float64
+	Dwell, Open, Close time.Duration
 }
 
 // request checks a spec, and copies it so that the caller may go on to change it.
@@ -158,7 +175,7 @@ func (s Spec) request() (model.Request, error) {
 		Clearance: s.Clearance, Margin: s.Margin, Radius: s.Radius, Range: s.Range, Speed: s.Speed, Altitude: s.Altitude, Return: s.Return,
 		Terrain: slices.Clone(s.Terrain), Band: cmp.Or(s.Band, defaultBand), Ceiling: s.Ceiling, Climb: cmp.Or(s.Climb, defaultClimb),
 		Swath: s.Swath, Acceleration: s.Acceleration, TurnRadius: s.TurnRadius, WindSpeed: s.Wind.Speed, WindFrom: s.Wind.From,
-		Endurance: s.Endurance.Seconds(), SwapTime: s.SwapTime.Seconds(), Reserve: s.Reserve, Charge: cmp.Or(s.Charge, 1),
+		Endurance: s.Endurance.Seconds(), SwapTime: s.SwapTime.Seconds(), Reserve: s.Reserve, Charge: s.Charge,
 		Depart: s.Depart, Capacity: s.Capacity, KeepApart: s.KeepApart, Follow: s.Follow, Done: s.Done, Airborne: s.Airborne || s.Done > 0,
 	}
 	if s.End != nil {
@@ -167,12 +184,33 @@ func (s Spec) request() (model.Request, error) {
 	footprint := func(field float64) float64 { return 2 * s.Altitude * math.Tan(field*math.Pi/360) }
 	r.Swath = cmp.Or(s.Swath, footprint(s.Camera.Across)*(1-s.Camera.SideOverlap))
 	r.PhotoSpacing = footprint(s.Camera.Along) * (1 - s.Camera.FrontOverlap)
+	r.CorridorWidth, r.Reach = cmp.Or(s.CorridorWidth, r.Swath), r.Swath/2
+	if r.PhotoSpacing > 0 { // the last photograph may be a whole spacing before the end of its lane
+		r.Reach = min(r.Reach, footprint(s.Camera.Along)/2-r.PhotoSpacing)
+	}
+	if len(s.Cover) > 0 && s.Speed > 0 && s.Altitude > 0 && s.TurnRadius == 0 {
+		r.Acceleration = cmp.Or(s.Acceleration, copterAcceleration)
+	}
+	if s.KeepApart > 0 && s.Follow == "" {
+		r.Speed = cmp.Or(s.Speed, apartSpeed)
+	}
 	faults := []error{
 		checkMeasure("Clearance", s.Clearance, 0, maxClearance), checkMeasure("Radius", s.Radius, 0, maxRadius),
 		checkMeasure("Range", s.Range, minRange, maxRange), checkMeasure("Speed", s.Speed, minSpeed, maxSpeed),
 		checkMeasure("Altitude", s.Altitude, 0, maxAltitude), checkMeasure("Margin", s.Margin, 0, maxClearance),
 		checkMeasure("Band", s.Band, minBand, maxAltitude), checkMeasure("Ceiling", s.Ceiling, s.Altitude, maxAltitude),
 		checkMeasure("Climb", s.Climb, minClimb, maxClimb),
+		checkMeasure("Swath", r.Swath, minRange, maxRadius), checkMeasure("CorridorWidth", s.CorridorWidth, minRange, maxRadius),
+		checkMeasure("Camera.Across", s.Camera.Across, minField, maxField), checkMeasure("Camera.Along", s.Camera.Along, minField, maxField),
+		checkMeasure("Camera.FrontOverlap", s.Camera.FrontOverlap, 0, maxShare), checkMeasure("Camera.SideOverlap", s.Camera.SideOverlap, 0, maxShare),
+		checkMeasure("Acceleration", s.Acceleration, minAcceleration, maxSpeed), checkMeasure("TurnRadius", s.TurnRadius, minRange, maxClearance),
+		checkMeasure("Wind.Speed", s.Wind.Speed, 0, maxSpeed), checkMeasure("Wind.From", s.Wind.From, 0, 360),
+		checkMeasure("Endurance", r.Endurance, 0, maxSeconds), checkMeasure("SwapTime", r.SwapTime, 0, maxSeconds),
+		checkMeasure("Reserve", s.Reserve, 0, maxShare), checkMeasure("Charge", s.Charge, 0, 1),
+		checkMeasure("Capacity", s.Capacity, 0, maxLoad), checkMeasure("KeepApart", s.KeepApart, minRange, maxClearance),
+	}
+	if s.End != nil && !s.End.isFinite() {
+		faults = append(faults, errors.New("the End is not finite"))
 	}
 	for i, vehicle := range s.Vehicles {
 		if !vehicle.Start.isFinite() {
@@ -225,8 +263,13 @@ func (l Layer) source(place string) (model.Source, error) {
 }
 
 func (s Shape) feature() (mapfile.Feature, error) {
-	f := mapfile.Feature{Name: s.Name, Radius: s.Radius}
+	f := mapfile.Feature{Name: s.Name, Radius: s.Radius, Call: mapfile.Call{
+		Height: s.Height, Demand: s.Demand, Dwell: s.Dwell.Seconds(),
+		Open: mapfile.Moment{Given: s.Open != 0, Seconds: s.Open.Seconds()}, Close: mapfile.Moment{Given: s.Close != 0, Seconds: s.Close.Seconds()},
+	}}
 	switch {
+	case errors.Join(checkMeasure("", s.Height, 0, maxAltitude), checkMeasure("", s.Demand, 0, maxLoad)) != nil || s.Dwell < 0:
+		return f, errors.New("has a height, a demand or a dwell that is negative or too large")
 	case len(s.Holes) > 0 && !s.Closed:
 		return f, errors.New("has holes, but is not closed")
 	case s.Radius != 0 && len(s.Points) != 1:

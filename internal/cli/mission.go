@@ -26,6 +26,7 @@ type missionCommand struct {
 	outputs                      []string
 	checkPath, plotPath, pddlDir string
 	timeLimit                    timeFlag
+	first                        bool
 	options                      mxplan.Options
 
 	began time.Time
@@ -35,86 +36,40 @@ func newMissionCommand() *cobra.Command {
 	c := &missionCommand{spec: mission.Spec{Altitude: defaultAltitude, Camera: defaultCamera}, timeLimit: timeFlag(30 * time.Second)}
 	cmd := &cobra.Command{
 		Use:   "mission",
-		Short: "Plan routes on real maps, or check an existing mission",
-		Long: `Mission plans the shortest routes that visit sites, keep out of zones and stay inside fences.
+		Short: "Plan visits and surveys on real maps, or check a mission",
+		Long: `Mission plans the quickest routes that visit sites and survey areas, keep out of zones and stay inside fences.
 It reads GeoJSON, KML, KMZ, GPX, Shapefiles, CSV, OpenAir, ED-269 and ED-318 zones,
 .plan and .waypoints files, ArduPilot fences and ROS maps (.yaml).
 Positions have the longitude first. Lengths are metres, or carry a unit such as km or ft.
-Flags that take a file or a position may be repeated.`,
-		Example: `  mxplan mission --start=-2.93,47.535 --visit sites.csv --avoid coast.geojson --clearance 30 --return -o survey.plan
-  mxplan mission --start=8.5,47.4 --visit sites.csv --range 6km --recharge=8.5,47.4 -o survey.waypoints
-  mxplan mission --start=2,2 --visit=28,13 --avoid depot.yaml --clearance 0.3 -o route.csv
+Flags that take a map or a start may be repeated.`,
+		Example: `  mxplan mission --start=8.5,47.4 --cover field.kml --swath 20 -o survey.plan
+  mxplan mission --start=-2.93,47.535 --visit sites.csv --avoid coast.geojson --clearance 30 --return -o trip.plan
+  mxplan mission --start=8.5,47.4 --cover town.kml --altitude 80 --fov 74x53 --speed 10 \
+      --endurance 25min --reserve 20% --recharge=8.5,47.4 --return -o survey.plan
+  mxplan mission --follow old.plan --avoid zones.geojson -o new.plan
   mxplan mission --check old.plan --avoid zones.geojson`,
 		Args: expectArgs(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd) },
 	}
-	flags, r := cmd.Flags(), &c.spec
-	flags.SortFlags = false
-	flags.Var((*startsFlag)(&r.Vehicles), "start", "where a vehicle starts; with several, the longest route is minimised")
-	flags.Var(layersFlag{layers: &r.Visit, takesPoints: true}, "visit", "visit the points and areas in `FILE`, or one LON,LAT")
-	flags.Var(layersFlag{layers: &r.Avoid}, "avoid", "keep out of the shapes in `FILE`")
-	flags.Var(layersFlag{layers: &r.Within}, "within", "stay inside the shapes in `FILE`")
-	flags.Var(measureFlag{&r.Clearance, lengths, 0, 1e4}, "clearance", "keep this far from zones and from the edges of fences; without it, autopilot files keep 10 m where there is room")
-	flags.Var(measureFlag{&r.Radius, lengths, 0, 1e5}, "radius", "count a point or an area as visited from this near")
-	flags.BoolVar(&r.Return, "return", false, "end each route at its start")
-	flags.Var(measureFlag{&r.Range, lengths, 0.01, 1e8}, "range", "go at most this far on one charge")
-	flags.Var(layersFlag{layers: &r.Recharge, takesPoints: true}, "recharge", "recharge at the points and areas in `FILE`, or at one LON,LAT")
-	flags.Var(measureFlag{&r.Speed, speeds, 0.01, 1000}, "speed", "travel at this speed, in m/s or with a unit such as kn")
-	flags.Var(measureFlag{&r.Altitude, lengths, 0, 1e5}, "altitude", "fly this high above the take-off, or the --terrain; 0 for a boat or a rover")
-	flags.StringArrayVar(&r.Terrain, "terrain", nil, "follow the ground in `FILE`, an SRTM .hgt tile or a GeoTIFF in degrees")
-	flags.Var(measureFlag{&r.Band, lengths, 2, 1e5}, "band", "over terrain, keep within this of the altitude (default 10)")
-	flags.Var(measureFlag{&r.Ceiling, lengths, 1, 1e5}, "ceiling", "never fly higher than this above the terrain")
-	flags.Var(measureFlag{&r.Climb, angles, 1, 85}, "climb", "over terrain, climb and descend at no more than this many degrees (default 45)")
-	flags.Var(layersFlag{layers: &r.Cover}, "cover", "survey the areas in `FILE`, and its lines as corridors")
-	flags.Var(measureFlag{&r.Swath, lengths, 0.01, 1e5}, "swath", "the width that one lane sees")
-	flags.Var((*fieldFlag)(&r.Camera), "fov", "the camera's field of view in degrees, across and along a lane, such as 74x53")
-	flags.Var((*overlapFlag)(&r.Camera), "overlap", "how much photographs overlap, along a lane and between lanes")
-	flags.Var(measureFlag{&r.Acceleration, accelerations, 0.001, 1000}, "acceleration", "stop at each corner, and gain or lose this many m/s in a second")
-	flags.Var(measureFlag{&r.TurnRadius, lengths, 0.01, 1e4}, "turn-radius", "never turn more tightly than this")
-	flags.Var((*windFlag)(&r.Wind), "wind", "the wind or current and the bearing that it comes from, such as 5@270")
-	flags.Var(spanFlag{&r.Endurance}, "endurance", "how long a full battery lasts, such as 25min")
-	flags.Var(shareFlag{&r.Reserve, 0, 0.99}, "reserve", "leave this share of each battery unused")
-	flags.Var(spanFlag{&r.SwapTime}, "swap-time", "how long a recharge or a change of battery takes")
-	flags.Var(measureFlag{&r.Capacity, amounts, 1e-6, 1e12}, "capacity", "serve at most this much demand between two calls at a --recharge")
-	flags.Var((*departFlag)(&r.Depart), "depart", "when the vehicles may leave, such as 08:30 or 2027-05-01T08:30+02:00")
-	flags.Var(measureFlag{&r.KeepApart, lengths, 0.01, 1e4}, "keep-apart", "keep vehicles this far from each other")
-	flags.StringVar(&r.Follow, "follow", "", "keep the order, heights and commands of the mission in `FILE`")
-	flags.IntVar(&r.Done, "done", 0, "go on from mid-flight, after item `N` of the mission to --follow")
-	flags.BoolVar(&r.Airborne, "airborne", false, "start under way: do not take off, and first leave any zone")
-	flags.Var(shareFlag{&r.Charge, 0.01, 1}, "charge", "start with this share of a full battery")
-	flags.Var(endFlag{&r.End}, "end", "end each route here")
-	flags.StringArrayVarP(&c.outputs, "output", "o", nil, "write the routes to `FILE`: "+missionFormats)
-	addPlotFlag(cmd, &c.plotPath)
-	flags.StringVar(&c.pddlDir, "emit-pddl", "", "save the domain and the problem in `DIR`")
-	flags.StringVar(&c.checkPath, "check", "", "test the legs of the mission in `FILE`, and plan nothing")
-	flags.Var(&c.timeLimit, "time-limit", "stop after this long, such as 500ms, 2m or 10 (seconds)")
-	flags.Uint64Var(&c.options.Seed, "seed", 0, "seed the random choices with `N`")
-	flags.IntVar(&c.options.Threads, "threads", 0, "use `N` cores (default all)")
-	mustSetUp(cmd.MarkFlagDirname("emit-pddl"))
+	c.addFlags(cmd)
 	return cmd
 }
 
 func (c *missionCommand) run(cmd *cobra.Command) error {
 	c.began = time.Now()
-	switch r := c.spec; {
-	case cmd.Flags().Changed("check"):
+	if cmd.Flags().Changed("check") {
 		return c.check(cmd)
-	case r.Follow == "" && (len(r.Vehicles) == 0 || len(r.Visit) == 0):
-		return usagef("a mission needs --start and --visit, or else --check")
-	case len(r.Recharge) > 0 && r.Range == 0:
-		return usagef("--recharge needs --range")
-	case len(r.Terrain) == 0 && r.Band+r.Ceiling+r.Climb > 0:
-		return usagef("--band, --ceiling and --climb need --terrain")
-	case len(r.Terrain) > 0 && r.Altitude == 0:
-		return usagef("--terrain needs an --altitude above 0")
-	case r.Ceiling > 0 && r.Ceiling < r.Altitude:
-		return usagef("--ceiling is below the --altitude of %g m", r.Altitude)
+	}
+	if cmd.Flags().Changed("overlap") && c.spec.Camera.Across == 0 {
+		return usagef("--overlap needs --fov")
 	}
 	if !cmd.Flags().Changed("clearance") && slices.ContainsFunc(c.outputs, export.IsForAutopilot) {
 		c.spec.Margin = mission.AutopilotMargin
 	}
 	m, err := mission.Compile(c.spec)
-	if err != nil {
+	if need, ok := errors.AsType[*mission.NeedError](err); ok {
+		return usagef("%v", inFlags(need))
+	} else if err != nil {
 		return err
 	}
 	warn(cmd, m.Warnings())
@@ -122,16 +77,22 @@ func (c *missionCommand) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if err := c.emitPDDL(cmd, m); err != nil {
-		return err
+	isSurvey := len(c.spec.Cover) > 0 // whose problem has its lanes only after the search
+	if !isSurvey {
+		if err := c.emitPDDL(cmd, m); err != nil {
+			return err
+		}
 	}
 	// An internal error, such as a refuted bound, does not lose a valid plan.
 	result, fault := c.search(cmd, m)
+	if isSurvey {
+		fault = errors.Join(fault, c.emitPDDL(cmd, m))
+	}
 	if result.Status != mxplan.Solved {
 		return fault
 	}
 	solution, err := m.Decode(result.Plan)
-	if errors.Is(err, mission.ErrTerrain) {
+	if errors.Is(err, mission.ErrTerrain) || errors.Is(err, mission.ErrApart) || errors.Is(err, mission.ErrAirspace) {
 		return explainNoMission(cmd, exitNoPlan, "no mission found", []string{err.Error()})
 	} else if err != nil {
 		return errors.Join(fault, err)
@@ -160,6 +121,9 @@ func (c *missionCommand) search(cmd *cobra.Command, m *mission.Mission) (mxplan.
 	defer cancel()
 
 	options := c.options
+	if c.first {
+		options.Effort = mxplan.FirstPlan
+	}
 	options.MemoryLimit = int64(searchShare * float64(defaultMemoryLimit()))
 	var line *progress
 	if isTerminal(os.Stderr) {

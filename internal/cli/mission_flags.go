@@ -6,28 +6,25 @@ import (
 	"os"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/mxplan/mxplan/internal/plan"
+	"github.com/mxplan/mxplan/internal/units"
 	"github.com/mxplan/mxplan/mission"
 )
 
 // quantity is something measured, with the size of each unit in the one that goes without saying.
 type quantity struct {
 	name, example string
-	units         map[string]float64
+	units         units.Table
 }
 
-// Nautical miles are "nmi" or "nm", as on charts.
 var (
-	lengths = quantity{"LENGTH", "30, 30m, 2.5km, 100ft, 1mi or 1nmi", map[string]float64{
-		"": 1, "m": 1, "cm": 0.01, "mm": 0.001, "km": 1000, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344, "nmi": 1852, "nm": 1852,
-	}}
-	angles        = quantity{"SLOPE", "30 or 30deg", map[string]float64{"": 1, "deg": 1}}
-	accelerations = quantity{"RATE", "2 or 2m/s/s", map[string]float64{"": 1, "m/s/s": 1}}
-	amounts       = quantity{"LOAD", "12 or 2.5", map[string]float64{"": 1}}
-	spans         = quantity{"TIME", "25min, 90s, 1.5h or 600 (seconds)", map[string]float64{"": 1, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600}}
-	speeds        = quantity{"SPEED", "8, 8m/s, 30km/h, 15kn or 20mph", map[string]float64{
+	lengths       = quantity{"LENGTH", "30, 30m, 2.5km, 100ft, 1mi or 1nmi", units.Lengths}
+	angles        = quantity{"SLOPE", "30 or 30deg", units.Table{"": 1, "deg": 1}}
+	accelerations = quantity{"RATE", "2 or 2m/s/s", units.Table{"": 1, "m/s/s": 1}}
+	amounts       = quantity{"LOAD", "12 or 2.5", units.Table{"": 1}}
+	spans         = quantity{"TIME", "25min, 90s, 1.5h or 600 (seconds)", units.Spans}
+	speeds        = quantity{"SPEED", "8, 8m/s, 30km/h, 15kn or 20mph", units.Table{
 		"": 1, "m/s": 1, "km/h": 1 / 3.6, "kph": 1 / 3.6, "kn": 1852.0 / 3600, "kt": 1852.0 / 3600, "kts": 1852.0 / 3600,
 		"mph": 0.44704, "ft/s": 0.3048,
 	}}
@@ -44,14 +41,10 @@ func (f measureFlag) Type() string   { return f.name }
 func (f measureFlag) String() string { return plan.Number(*f.value) }
 
 func (f measureFlag) Set(text string) error {
-	text = strings.ToLower(strings.TrimSpace(text))
-	digits := strings.TrimRightFunc(text, func(r rune) bool { return unicode.IsLetter(r) || r == '/' })
-	amount, ok := plan.ParseNumber(strings.TrimSpace(digits))
-	size, known := f.units[text[len(digits):]]
-	if !ok || !known {
+	value, ok := f.units.Parse(text, "")
+	if !ok {
 		return fmt.Errorf("expected a %s such as %s", strings.ToLower(f.name), f.example)
 	}
-	value := plan.RoundCost(amount * size) // so that 35cm is 0.35
 	if value < f.least || value > f.most {
 		return fmt.Errorf("expected a %s from %s to %s", strings.ToLower(f.name), plan.Number(f.least), plan.Number(f.most))
 	}
@@ -130,8 +123,8 @@ func (f spanFlag) String() string { return "" }
 func (f spanFlag) Set(text string) error {
 	const year = 365 * 24 * 3600
 	var seconds float64
-	if span, err := time.ParseDuration(text); err == nil { // such as 1h30m
-		text = plan.Number(span.Seconds())
+	if span, ok := units.ParseSpan(text, ""); ok { // such as 1h30m
+		text = plan.Number(span)
 	}
 	err := measureFlag{&seconds, spans, 0, year}.Set(text)
 	*f.span = time.Duration(seconds * float64(time.Second))

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// cornerShare is the share of the clearance that a way may gain in length to lose a corner. An arc round an
+	// CornerShare is the share of the clearance that a way may gain in length to lose a corner. An arc round an
 	// obstacle then keeps a corner about every 45°.
-	cornerShare = 0.04
+	CornerShare = 0.04
 
 	workPerSight = 40
 	// A route costs workPerRoute, and workPerCorner for each corner that it is left with.
@@ -115,7 +115,7 @@ func (f *Finder) taut(level int, from, to geom.Point) []geom.Point {
 	isClear := func(chain ...geom.Point) bool {
 		return l.space.Clear(chain[0], chain[1]) && (len(chain) == 2 || l.space.Clear(chain[1], chain[2]))
 	}
-	pays := func(was, now []geom.Point) bool { return f.Time(now)-f.Time(was) <= cornerShare*l.clearance/f.Speed }
+	pays := func(was, now []geom.Point) bool { return f.Time(now)-f.Time(was) <= CornerShare*l.clearance/f.Speed }
 	way := FewerCorners(slices.Concat([]geom.Point{from}, corners, []geom.Point{to}), isClear, pays)
 	f.meter.Charge(workPerCorner * (len(way) - 2))
 	return way

@@ -248,7 +248,7 @@ func (t timer) skirt(way Route, rests []geom.Point) Route {
 	const spareShare = 0.05 // of the distance, so that the way is not just touching
 	knots := make([]knot, len(way))
 	for i, w := range way {
-		knots[i] = knot{t.plane.Project(w.At), w.Kind, w.place}
+		knots[i] = knot{at: t.plane.Project(w.At), kind: w.Kind, place: w.place}
 	}
 	var barred []mapfile.Region
 	isInWay := false

@@ -53,11 +53,7 @@ type surveyor struct {
 }
 
 func (m *Mission) newSurveyor(ctx context.Context) *surveyor {
-	var fences [][]*geom.Shape
-	for _, fence := range m.fences {
-		fences = append(fences, shapesOf(fence))
-	}
-	s := &surveyor{Mission: m, space: route.NewMap(shapesOf(m.zones), fences, m.Clearance)}
+	s := &surveyor{Mission: m, space: route.NewMap(shapesOf(m.zones), m.fenceShapes(), m.Clearance)}
 	s.router = s.space.NewRouter(ctx, nil)
 	return s
 }
@@ -102,6 +98,9 @@ func (m *Mission) Causes(ctx context.Context) Causes {
 		}
 		homes = append(homes, s.target(home))
 	}
+	if m.end != nil && m.barred(m.end.shape.Centre) != "" {
+		s.addf(true, "the end %s", m.barred(m.end.shape.Centre))
+	}
 	startsAreFree := len(s.Proved) == 0
 	for _, site := range m.sites {
 		if t := s.target(site); ctx.Err() == nil && s.isOpen(t) {
@@ -128,18 +127,22 @@ func (s *surveyor) target(p place) target {
 		t.ports, t.slack, t.exact = []*route.Port{s.router.Port(shape.Centre)}, shape.Radius, true
 		return t
 	}
-	const samples = 16
-	outline := shape.Outline(shape.Box().Size().Length() / 4)
-	candidates := []geom.Point{shape.Box().Centre()}
-	for i := range min(samples, len(outline)) {
-		candidates = append(candidates, outline[i*len(outline)/min(samples, len(outline))])
-	}
-	for _, candidate := range candidates {
+	for _, candidate := range samplesOf(shape) {
 		if free, ok := s.space.NearestFree(candidate); ok && shape.Contains(free, 1e-6) {
 			t.ports = append(t.ports, s.router.Port(free))
 		}
 	}
 	return t
+}
+
+// samplesOf returns the middle of a shape's box, and some points of its edge.
+func samplesOf(shape *geom.Shape) []geom.Point {
+	const most = 16
+	outline, samples := shape.Outline(shape.Box().Size().Length()/4), []geom.Point{shape.Box().Centre()}
+	for i := range min(most, len(outline)) {
+		samples = append(samples, outline[i*len(outline)/min(most, len(outline))])
+	}
+	return samples
 }
 
 // isOpen reports whether a vehicle may be somewhere in a site, and otherwise adds the cause.
@@ -202,6 +205,12 @@ func (s *surveyor) distances(from, to []target) []float64 {
 
 func (s *surveyor) checkReach(homes, sites, pads []target) {
 	fromBase := s.distances(homes, sites)
+	s.checkDemands(sites, fromBase)
+	for _, home := range homes {
+		if s.end != nil && math.IsInf(s.distances([]target{home}, []target{s.target(*s.end)})[0], 1) {
+			s.addf(true, "the end is walled in: no route from %s keeps a clearance of %g m", home.name, s.Clearance)
+		}
+	}
 	exact := !slices.ContainsFunc(pads, func(pad target) bool { return !pad.exact })
 	base, walledIn := s.anyStart(), slices.Clone(fromBase)
 	if len(pads) > 0 {
@@ -234,13 +243,38 @@ func (s *surveyor) checkReach(homes, sites, pads []target) {
 			s.addf(site.exact && exact && need > s.farthest(1), "the site %q is %s beyond the range of %s: %s is %s", site.name, Metres(need-s.Range), Metres(s.Range), way, Metres(need))
 		}
 	}
-	if s.Range == 0 || len(s.pads) > 0 || len(s.Proved) > 0 {
+	if s.Range == 0 || len(s.pads) > 0 || len(s.Proved) > 0 || s.Follow != "" {
 		return
 	}
 	if need := s.leastTotal() / float64(len(homes)); need > s.Range {
 		s.addf(need > s.farthest(len(s.sites)), "the sites together are at least %s beyond the range of %s; see --recharge", Metres(need-s.Range), Metres(s.Range))
 	} else if len(sites) > len(homes) && len(s.Likely) == 0 {
 		s.addf(false, "each site is within range, but all of them may need more than one charge; see --recharge")
+	}
+}
+
+// checkDemands looks for sites that ask for too much, given the shortest way to each. No vehicle beats its speed with the wind.
+func (s *surveyor) checkDemands(sites []target, lengths []float64) {
+	_, most := s.plane.Scales(geom.Point{}, geo.Reach)
+	for i, site := range sites {
+		soonest := max(0, lengths[i]-2*s.allowance()) / most / (s.Speed + s.WindSpeed)
+		switch {
+		case s.Capacity > 0 && site.demand > s.Capacity:
+			s.addf(true, "the site %q demands %g, which is more than the --capacity of %g", site.name, site.demand, s.Capacity)
+		case site.close < 0:
+			s.addf(true, "the site %q closes %v before --depart", site.name, clock(-site.close))
+		case s.Speed == 0 || math.IsInf(soonest, 1):
+		case soonest > site.close:
+			s.addf(site.exact, "the site %q closes after %v, but the way there takes at least %v", site.name, clock(site.close), clock(soonest))
+		case s.Endurance > 0 && len(s.pads) == 0:
+			need, usable := soonest+site.dwell, s.Endurance*(s.Charge-s.Reserve)
+			if s.Return {
+				need += soonest
+			}
+			if need > usable {
+				s.addf(site.exact, "the site %q takes at least %v from %s, and a battery has %v above its reserve; see --recharge", site.name, clock(need), s.anyStart(), clock(usable))
+			}
+		}
 	}
 }
 

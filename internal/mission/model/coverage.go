@@ -8,8 +8,8 @@ import (
 
 // Coverage tells how much of the areas the lanes see. Ground in zones or outside fences does not count.
 type Coverage struct {
-	// Area is in square metres, and Share is the part of it that is seen.
-	Area, Share float64
+	// Area is in square metres, and Share is the part of it that is seen. Barred is the square metres that do not count.
+	Area, Share, Barred float64
 	// Seen holds the strip of each lane, and Missed the rest, as convex polygons on the plane.
 	Seen, Missed [][]geom.Point
 }

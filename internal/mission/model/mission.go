@@ -3,8 +3,10 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/mxplan/mxplan/internal/elevation"
@@ -44,9 +46,11 @@ type Request struct {
 	// PhotoSpacing along them, unless that is 0.
 	Cover               []Source
 	Swath, PhotoSpacing float64
+	// A lane sees Reach beyond its ends.
+	Reach, CorridorWidth float64
 	// With a WindSpeed, Speed is through the air. WindFrom is in degrees clockwise from north.
 	Acceleration, TurnRadius, WindSpeed, WindFrom float64
-	// Endurance and SwapTime are in seconds. Reserve and Charge, which is that at the start, are shares of a full battery.
+	// Endurance and SwapTime are in seconds. Reserve and Charge, which is that at the start or else 0, are shares of a full battery.
 	Endurance, SwapTime, Reserve, Charge float64
 	// Depart is zero if it is not known, and has the year 0 if only the time of day is.
 	Depart              time.Time
@@ -84,7 +88,14 @@ type Mission struct {
 	zoneIndex          *geom.Index
 	homes, sites, pads []place
 	rasters            []*elevation.Raster
+	// end is nil unless the request has one.
+	end *place
+	// hasTimedSites says that some site has a dwell or a window.
+	hasTimedSites bool
+	// climbing is the share of each battery that the planner sets aside for heights.
+	climbing float64
 	airspace
+	surveyed
 	// names holds the objects of the vehicles and places.
 	names   pddl.Namer
 	corners int
@@ -101,6 +112,10 @@ type place struct {
 	// exit makes a lane of a site that is a point: the vehicle goes straight from there to the exit.
 	exit *geom.Point
 	followed
+	// isKept says that the leg to a site from the one before stays straight.
+	isKept bool
+	// escapes is the true start of a vehicle that must first leave a zone.
+	escapes *geom.Point
 }
 
 // Load reads the files of a request. Faults in them come as source.Diagnostics.
@@ -109,6 +124,9 @@ func Load(request Request) (*Mission, error) {
 		return nil, fmt.Errorf("there are more starts than the limit of %d", maxVehicles)
 	}
 	m := &Mission{Request: request}
+	if m.Charge = cmp.Or(m.Charge, 1); m.Ceiling > 0 && len(m.Terrain) == 0 {
+		m.notef("with no --terrain, --ceiling is a height above the take-off, not above the ground")
+	}
 	files, err := m.read(nil)
 	if err != nil {
 		return nil, err
@@ -127,8 +145,18 @@ func Load(request Request) (*Mission, error) {
 		}
 		groups[0].stops = append(groups[0].stops, mapfile.Stop{Name: m.startName(i), At: start})
 	}
-	for _, file := range files.visit {
-		g, err := siteGroup(file)
+	if m.End != nil {
+		if err := mapfile.CheckPosition(*m.End, files.inDegrees); err != nil {
+			return nil, fmt.Errorf("in --end, %w", err)
+		}
+		groups = append(groups, group{"--end", []mapfile.Stop{{Name: "the end", At: *m.End}}})
+	}
+	for i, file := range slices.Concat(files.visit, files.cover) {
+		takes, what := isPlace, "point or area to visit"
+		if i >= len(files.visit) {
+			takes, what = isSurveyed, "area or line to survey"
+		}
+		g, err := groupOf(file, takes, what)
 		if err != nil {
 			return nil, err
 		}
@@ -158,18 +186,18 @@ func isArea(f mapfile.Feature) bool {
 	return f.Role == mapfile.Plain && (f.Kind == mapfile.Polygon || f.Radius > 0)
 }
 
-func siteGroup(file *mapfile.Map) (group, error) {
+func groupOf(file *mapfile.Map, takes func(mapfile.Feature) bool, what string) (group, error) {
 	g := group{name: file.Path}
 	if len(file.Unread) > 0 {
 		return g, file.Unread
 	}
 	for _, f := range file.Features {
-		for i := 0; isPlace(f) && i < len(f.Rings[0]); i++ {
+		for i := 0; takes(f) && i < len(f.Rings[0]); i++ {
 			g.stops = append(g.stops, mapfile.Stop{Name: fmt.Sprintf("%q", f.Name), At: f.Rings[0][i]})
 		}
 	}
 	if len(g.stops) == 0 {
-		return g, fmt.Errorf("%s holds no point or area to visit", file.Path)
+		return g, fmt.Errorf("%s holds no %s", file.Path, what)
 	}
 	return g, nil
 }
@@ -182,14 +210,28 @@ func (m *Mission) addPlaces(files *inputs) (err error) {
 		}
 		m.homes = append(m.homes, place{name: m.startName(i), shape: spot, call: anyCall})
 	}
+	if m.End != nil {
+		spot, err := geom.NewDisc(m.plane.Project(m.round(*m.End)), 0)
+		if err != nil {
+			return err
+		}
+		m.end = &place{name: "the end", shape: spot, call: anyCall}
+	}
+	if m.Airborne {
+		m.escape()
+	}
 	var sitesErr, padsErr error
 	m.sites, sitesErr = m.places(files.visit, m.Radius)
 	for _, file := range files.follow {
 		m.sites, sitesErr = m.followedSites(file)
 	}
 	m.pads, padsErr = m.places(files.recharge, 0)
-	if err := joinFaults([]error{sitesErr, padsErr}); err != nil {
+	if err := joinFaults([]error{sitesErr, padsErr, m.addGround(files.cover)}); err != nil {
 		return err
+	}
+	timed := slices.IndexFunc(m.sites, func(site place) bool { return site.dwell+site.open > 0 || !math.IsInf(site.close, 1) })
+	if m.hasTimedSites = timed >= 0; m.hasTimedSites && m.Speed == 0 && m.Follow == "" {
+		return fmt.Errorf("the site %q has a dwell or hours, so the mission needs --speed", m.sites[timed].name)
 	}
 	if len(files.recharge) > 0 && len(m.pads) == 0 {
 		m.notef("--recharge gives no point or area near the mission")

@@ -187,7 +187,7 @@ func TestNeedlessLandingsAreDropped(t *testing.T) {
 	}
 	course = append(course, knot{at: geom.Point{X: 500}, kind: Visit})
 	want := []knot{course[0], course[4], course[6]}
-	if got := m.newWidener().tidy(course); !slices.Equal(got, want) {
+	if got := m.newWidener().tidy(0, course); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

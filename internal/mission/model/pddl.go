@@ -3,67 +3,13 @@ package model
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/pddl"
 	"github.com/mxplan/mxplan/internal/plan"
 )
-
-// The actions of the domain.
-const (
-	moveAction     = "move"
-	visitAction    = "visit"
-	rechargeAction = "recharge"
-)
-
-// domainText has its lines for a limited range marked with "|".
-const domainText = `; Vehicles visit sites, keep out of zones and stay inside fences. Lengths are in metres.
-(define (domain mission)
-  (:requirements :adl :numeric-fluents :real-parameters :regions :constraints)
-  (:types vehicle site pad home zone fence area)
-  (:predicates (visited ?s - site) (part-of ?a - area ?f - fence))
-  (:functions
-|   (charge ?v - vehicle) (range ?v - vehicle)
-    (x ?v - vehicle) (y ?v - vehicle) (travelled ?v - vehicle))
-
-  (:constraints (and
-    (forall (?v - vehicle ?z - zone)
-      (always (not (inside ((x ?v) (y ?v)) ?z))))
-    (forall (?v - vehicle ?f - fence)
-      (always (exists (?a - area) (and (part-of ?a ?f) (inside ((x ?v) (y ?v)) ?a)))))))
-
-  (:action move
-    :parameters (?v - vehicle ?dx ?dy - number)
-|   :precondition (<= (norm ?dx ?dy) (charge ?v))
-    :effect (and (increase (x ?v) ?dx)
-                 (increase (y ?v) ?dy)
-|                (decrease (charge ?v) (norm ?dx ?dy))
-                 (increase (travelled ?v) (norm ?dx ?dy))))
-
-| (:action recharge
-|   :parameters (?v - vehicle ?p - pad)
-|   :precondition (inside ((x ?v) (y ?v)) ?p)
-|   :effect (assign (charge ?v) (range ?v)))
-|
-  (:action visit
-    :parameters (?v - vehicle ?s - site)
-    :precondition (inside ((x ?v) (y ?v)) ?s)
-    :effect (visited ?s)))
-`
-
-// Domain returns the mission's PDDL domain.
-func (m *Mission) Domain() string {
-	var text strings.Builder
-	for line := range strings.Lines(domainText) {
-		if rest, forRange := strings.CutPrefix(line, "|"); !forRange {
-			text.WriteString(line)
-		} else if m.Range > 0 {
-			text.WriteString(strings.TrimRight(" "+rest, " \n") + "\n")
-		}
-	}
-	return text.String()
-}
 
 func vehicleObject(vehicle int) string { return fmt.Sprintf("vehicle-%d", vehicle+1) }
 
@@ -79,35 +25,93 @@ func (m *Mission) namePlaces() {
 	for i := range m.pads {
 		m.pads[i].object = names.Name(m.pads[i].name, "pad")
 	}
+	if m.end != nil {
+		m.end.object = names.Name("end", "")
+	}
+	for i := range m.lanes {
+		m.lanes[i].object = names.Name(fmt.Sprintf("lane-%d", i+1), "")
+	}
 	m.names = names
 }
 
 // problemWriter fills the sections of a problem side by side.
-type problemWriter struct{ objects, regions, init, goal strings.Builder }
+type problemWriter struct {
+	objects, regions, init, goal strings.Builder
+	features                     string
+}
+
+// value is that of one of an object's functions.
+type value struct {
+	function string
+	number   float64
+}
+
+// values writes a line of them, if the mission has some feature.
+func (w *problemWriter) values(feature, object string, values ...value) {
+	if !strings.Contains(w.features, feature) {
+		return
+	}
+	w.init.WriteString("\n   ")
+	for _, v := range values {
+		fmt.Fprintf(&w.init, " (= (%s %s) %s)", v.function, object, plan.Number(v.number))
+	}
+}
+
+func (w *problemWriter) site(site place, rank int) {
+	const never = 1e9 // seconds
+	w.values("O", site.object, value{"rank", float64(rank)})
+	if site.exit != nil {
+		run := site.exit.Sub(site.shape.Centre)
+		w.region(site.object, "lane", site.shape)
+		w.values("", site.object, value{"run-x", run.X}, value{"run-y", run.Y})
+		fmt.Fprintf(&w.goal, "\n    (swept %s)", site.object)
+		return
+	}
+	w.region(site.object, "site", site.shape)
+	w.values("T", site.object, value{"dwell", site.dwell})
+	w.values("W", site.object, value{"opens", site.open}, value{"closes", min(site.closing(), never)})
+	w.values("C", site.object, value{"demand", site.demand})
+	fmt.Fprintf(&w.goal, "\n    (visited %s)", site.object)
+}
 
 // Problem returns the mission's PDDL problem.
 func (m *Mission) Problem() string { return m.problemWith(m.plannerRange()) }
 
 // problemWith returns the problem in which a full charge lasts for a length on the plane.
-func (m *Mission) problemWith(charge float64) string {
-	var w problemWriter
-	var lengths []string
+func (m *Mission) problemWith(metres float64) string {
+	w := problemWriter{features: m.features()}
+	var costs []string
+	full := m.stock(1, metres)
 	for i, home := range m.homes {
-		v, at := vehicleObject(i), home.shape.Centre
-		lengths = append(lengths, "(travelled "+v+")")
+		v, first := vehicleObject(i), m.vehicle(i, metres)
+		costs = append(costs, "(travelled "+v+")")
+		if m.IsTimed() {
+			costs[i] = "(clock " + v + ")"
+		}
 		fmt.Fprintf(&w.objects, "\n    %s - vehicle", v)
-		fmt.Fprintf(&w.init, "\n    (= (x %[1]s) %[2]s) (= (y %[1]s) %[3]s) (= (travelled %[1]s) 0)", v, plan.Number(at.X), plan.Number(at.Y))
-		if m.Range > 0 {
-			fmt.Fprintf(&w.init, "\n    (= (charge %[1]s) %[2]s) (= (range %[1]s) %[2]s)", v, plan.Number(charge))
+		w.values("", v, value{"x", first.Start.X}, value{"y", first.Start.Y}, value{"travelled", 0})
+		w.values("R", v, value{"charge", first.Stock.Metres}, value{"range", full.Metres})
+		w.values("T", v, value{"clock", first.Ready})
+		w.values("E", v, value{"battery", first.Stock.Seconds}, value{"endurance", full.Seconds})
+		w.values("C", v, value{"load", full.Load}, value{"capacity", full.Load})
+		if m.hasWindows() && !m.Airborne {
+			fmt.Fprintf(&w.init, "\n    (landed %s)", v)
 		}
 		if m.Return {
 			w.region(home.object, "home", home.shape)
-			fmt.Fprintf(&w.goal, "\n    (inside ((x %[1]s) (y %[1]s)) %[2]s)", v, home.object)
+		}
+		if end := m.endOf(i); end != nil {
+			fmt.Fprintf(&w.goal, "\n    (inside ((x %[1]s) (y %[1]s)) %[2]s)", v, end.object)
 		}
 	}
-	for _, site := range m.sites {
-		w.region(site.object, "site", site.shape)
-		fmt.Fprintf(&w.goal, "\n    (visited %s)", site.object)
+	if m.end != nil {
+		w.region(m.end.object, "home", m.end.shape)
+	}
+	if m.Follow != "" {
+		w.init.WriteString("\n    (= (done) 0)")
+	}
+	for rank, site := range slices.Concat(m.sites, m.lanes) {
+		w.site(site, rank)
 	}
 	for _, pad := range m.pads {
 		w.region(pad.object, "pad", pad.shape)
@@ -125,9 +129,9 @@ func (m *Mission) problemWith(charge float64) string {
 			fmt.Fprintf(&w.init, "\n    (part-of %s %s)", name, fence)
 		}
 	}
-	metric := lengths[0]
-	if len(lengths) > 1 {
-		metric = "(max " + strings.Join(lengths, " ") + ")"
+	metric := costs[0]
+	if len(costs) > 1 {
+		metric = "(max " + strings.Join(costs, " ") + ")"
 	}
 	return fmt.Sprintf("%s(define (problem mission)\n  (:domain mission)\n  (:objects%s)\n  (:init%s)\n  (:goal (and%s))\n  (:metric minimize %s)\n  (:regions%s))\n",
 		m.heading(), &w.objects, &w.init, &w.goal, metric, &w.regions)

@@ -44,6 +44,8 @@ type Waypoint struct {
 
 	// place is that of a visit, a recharge or an end of a lane.
 	place *place
+	// leaves is the earliest time at which the vehicle moves on.
+	leaves float64
 }
 
 // Lands reports whether a flight that ends at the waypoint ends on the ground.
@@ -86,16 +88,18 @@ func (m *Mission) Routes(problem *mxplan.Problem, steps mxplan.Plan) ([]Route, m
 	widener := m.newWidener()
 	routes := make([]Route, len(courses))
 	for i := range courses {
-		if courses[i], routes[i], err = m.overGround(widener.tidy(courses[i])); err != nil {
+		if courses[i], routes[i], err = m.overGround(widener.tidy(i, courses[i])); err != nil {
 			return nil, nil, err
 		}
 	}
 	if routes, err = m.keepApart(routes); err != nil {
 		return nil, nil, err
 	}
-	steps = planOf(courses)
+	steps = m.planOf(courses)
 	if verdict, err := problem.Validate(steps); err != nil {
 		return nil, nil, err
+	} else if verdict.Failure != nil && m.HasTerrain() && m.IsTimed() {
+		return nil, nil, fmt.Errorf("%w: the ways round steep ground take too long for a battery, or for a site's hours", ErrTerrain)
 	} else if verdict.Failure != nil {
 		return nil, nil, fmt.Errorf("%w: the route is invalid: %s", mxplan.ErrInternal, verdict.Failure)
 	}
@@ -115,20 +119,34 @@ func (m *Mission) Routes(problem *mxplan.Problem, steps mxplan.Plan) ([]Route, m
 }
 
 func (m *Mission) route(course []knot) (r Route, err error) {
-	r = Route{{At: m.position(course[0]), Kind: Start}}
+	r = Route{{At: m.position(course[0]), Kind: Start, leaves: course[0].leaves}}
+	if home := course[0].place; home != nil && home.escapes != nil {
+		out := r[0].At
+		r[0].At = m.round(m.plane.Place(*home.escapes))
+		r = append(r, Waypoint{At: out, Kind: Turn, Travelled: m.plane.Distance(r[0].At, out)})
+	}
 	for i, k := range course[1:] {
-		next := Waypoint{At: m.position(k), Kind: k.kind, place: k.place}
+		next := Waypoint{At: m.position(k), Kind: k.kind, place: k.place, leaves: k.leaves}
 		if k.place != nil {
 			next.Name = k.place.name
+		}
+		if k.kind == Visit {
+			next.Hold, next.leaves = k.place.dwell, k.place.open+k.place.dwell
+		} else if k.kind == Recharge {
+			next.Hold = m.SwapTime
 		}
 		if r, err = m.extend(r, course[i].at, k.at, next); err != nil {
 			return nil, err
 		}
 	}
-	if last := &r[len(r)-1]; m.Return && last.Kind == Turn {
-		last.Kind = Home
-	} else if m.Return && last.Kind != Start {
-		r = append(r, Waypoint{At: last.At, Kind: Home, Travelled: last.Travelled})
+	ending := End
+	if m.Return {
+		ending = Home
+	}
+	if last := &r[len(r)-1]; (m.Return || m.End != nil) && last.Kind == Turn {
+		last.Kind = ending
+	} else if (m.Return || m.End != nil) && last.Kind != Start {
+		r = append(r, Waypoint{At: last.At, Kind: ending, Travelled: last.Travelled})
 	}
 	for i := range r {
 		r[i].Height = m.Altitude

@@ -1,0 +1,203 @@
+// Package cover chooses the lanes of a survey. It knows nothing of planning.
+//
+// A lane is a straight run that sees a strip of ground. The ground is held exactly, as convex pieces. It is first cut into
+// cells that each have their own direction (Huang, 2001), which are swept with parallel lanes and patched along their edges.
+// Ruin and recreate under simulated annealing then lays a few lanes at a time afresh. It judges them by the time of a whole
+// tour, so the lanes suit the ways between them.
+package cover
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/transit"
+	"github.com/mxplan/mxplan/internal/work"
+)
+
+// Problem is what there is to survey.
+type Problem struct {
+	World *transit.World
+	// The ground to see is that of the Areas, and that within half of CorridorWidth of the Corridors. It lacks the
+	// Zones, and what lies outside any of the Fences.
+	Areas, Zones  []*geom.Shape
+	Fences        [][]*geom.Shape
+	Corridors     [][]geom.Point
+	CorridorWidth float64
+	// A lane sees a strip as wide as the Swath, which runs on by Reach past each of its ends.
+	Swath, Reach float64
+	// The tour begins at the first of the Starts, and takes in the Spots. It stops at the End, or anywhere if that is nil.
+	// Lanes are laid wherever one of the starts leads.
+	Starts, Spots []geom.Point
+	End           *geom.Point
+}
+
+// Lane is flown from A to B, unless it stands for the Spot with some index.
+type Lane struct {
+	geom.Segment
+	Spot int
+}
+
+// NoSpot marks a true lane.
+const NoSpot = -1
+
+// Options steer the search.
+type Options struct {
+	Seed    uint64
+	Threads int
+	// Effort multiplies the usual work of improvement. The search cools by the clock if the deadline would come first.
+	Effort float64
+}
+
+const (
+	// Ground is worth up to dearest times what it takes to see it from a long lane.
+	dearest = 300
+	// A lane is at least leastLane swaths long, and with a turning radius leastLaneRadii of those.
+	leastLane, leastLaneRadii = 0.05, 0.3
+	// Each lane is charged leastTurn swaths of travel at the least, so that turns are spared even if they take no time.
+	leastTurn = 1
+
+	// The usual work of improvement is workPerLane for each lane, up to mostWork.
+	workPerLane = 15 * work.Millisecond
+	mostWork    = 4 * work.Second
+)
+
+// Survey is a problem with its ground worked out. Goroutines may share it.
+type Survey struct {
+	*Problem
+	// fields holds the ground of each area, and ground that of the corridors too.
+	fields [][]piece
+	ground []piece
+	index  *geom.Index
+	// whole is the area before zones and fences took their part.
+	whole float64
+	// shortest is the least length of a lane. The rest are in seconds: the price of a square metre that is missed, the
+	// fee for a lane, the least link between two, and all that one more lane adds but for its length.
+	shortest, price, fee, link, overhead float64
+}
+
+// NewSurvey works out the ground to see.
+func NewSurvey(p *Problem) *Survey {
+	s := &Survey{Problem: p, shortest: max(leastLane*p.Swath, leastLaneRadii*p.World.TurnRadius)}
+	perSwath := p.Swath / p.World.Speed
+	s.fee = max(0, leastTurn*perSwath-p.World.Ramp())
+	s.link = max(p.World.EitherWay(geom.Point{X: p.Swath}), math.Pi*p.World.TurnRadius/p.World.Speed)
+	s.overhead = s.fee + s.link + p.World.Ramp()
+	s.price = dearest / (p.Swath * p.World.Speed)
+	s.findGround()
+	return s
+}
+
+// Area returns the square metres that are to be seen.
+func (s *Survey) Area() float64 { return areaOf(s.ground) }
+
+// Tour returns the lanes and the spots in a good order. If ctx ends before there are lanes, it returns none.
+func (s *Survey) Tour(ctx context.Context, options Options, hurry context.Context) []Lane {
+	searches := make([]*search, options.Threads)
+	searches[0] = s.newSearch(ctx, rand.New(rand.NewPCG(options.Seed, 0)))
+	if !searches[0].construct() {
+		return nil
+	}
+	first, firstCost := searches[0].lanesInOrder(), searches[0].cost()
+	if options.Effort == 0 || len(first) == 0 {
+		return first
+	}
+	for i := 1; i < len(searches); i++ {
+		searches[i] = searches[0].fork(ctx, rand.New(rand.NewPCG(options.Seed, uint64(i))))
+	}
+	effort := options.Effort * float64(min(workPerLane*work.Amount(len(first)), mostWork))
+	work.Together(len(searches), func(i int) { searches[i].anneal(hurry, effort) })
+	best := slices.MinFunc(searches, func(a, b *search) int { return int(math.Copysign(1, a.cost()-b.cost())) })
+	if best.cost() < firstCost {
+		return best.lanesInOrder()
+	}
+	return first
+}
+
+// Coverage tells what some lanes see.
+type Coverage struct {
+	// Area is the square metres to be seen, of which Unseen are not. Barred are in zones or outside fences.
+	Area, Unseen, Barred float64
+	// Seen holds the strip of each lane, and Missed the rest of the ground, as convex polygons.
+	Seen, Missed [][]geom.Point
+}
+
+// Coverage measures what some lanes see.
+func (s *Survey) Coverage(lanes []geom.Segment) Coverage {
+	c := Coverage{Area: s.Area()}
+	c.Barred = max(0, s.whole-c.Area)
+	var strips []piece
+	for _, l := range lanes {
+		strip := s.strip(l)
+		strips, c.Seen = append(strips, strip), append(c.Seen, strip)
+	}
+	for _, p := range new(cutter).subtract(s.ground, strips) {
+		c.Unseen, c.Missed = c.Unseen+p.area(), append(c.Missed, p)
+	}
+	return c
+}
+
+func (s *Survey) strip(l geom.Segment) piece { return rectangle(l, s.Reach, s.Swath) }
+
+// rectangle returns the one of some width round a segment, which runs on past each end.
+func rectangle(s geom.Segment, past, width float64) piece {
+	along := s.B.Sub(s.A).Unit()
+	a, b, aside := s.A.Sub(along.Scale(past)), s.B.Add(along.Scale(past)), along.Left().Scale(width/2)
+	return piece{a.Sub(aside), b.Sub(aside), b.Add(aside), a.Add(aside)}
+}
+
+func (s *Survey) findGround() {
+	var parts []piece
+	var owners []int
+	for i, area := range s.Areas {
+		for _, part := range partsOf(area) {
+			parts, owners = append(parts, part), append(owners, i)
+		}
+	}
+	for _, corridor := range s.Corridors {
+		for i := 1; i < len(corridor); i++ {
+			parts = append(parts, rectangle(geom.Segment{A: corridor[i-1], B: corridor[i]}, 0, s.CorridorWidth))
+			owners = append(owners, len(s.Areas))
+		}
+	}
+	var c cutter
+	s.fields = make([][]piece, len(s.Areas)+1)
+	box := geom.BoxOf()
+	for i, rest := range c.disjoint(parts) {
+		s.fields[owners[i]], s.whole, box = append(s.fields[owners[i]], rest...), s.whole+areaOf(rest), box.Union(parts[i].box())
+	}
+	barred := newStencilSet(s.barredParts(&c, box))
+	var boxes []geom.Box
+	for i, field := range s.fields {
+		s.fields[i] = nil
+		for _, p := range field {
+			s.fields[i] = c.without(s.fields[i], p, barred.near(p, len(barred.list)))
+		}
+		for _, p := range s.fields[i] {
+			s.ground, boxes = append(s.ground, p), append(boxes, p.box())
+		}
+	}
+	s.fields, s.index = s.fields[:len(s.Areas)], geom.NewIndex(boxes)
+}
+
+// barredParts returns those of the zones and of the outsides of the fences, as far as they meet a box.
+func (s *Survey) barredParts(c *cutter, box geom.Box) (barred []piece) {
+	if s.whole == 0 {
+		return nil
+	}
+	near := func(shapes []*geom.Shape) (parts []piece) {
+		for _, shape := range shapes {
+			if shape.Box().Meets(box) {
+				parts = append(parts, partsOf(shape)...)
+			}
+		}
+		return parts
+	}
+	frame := piece{box.Min, {X: box.Max.X, Y: box.Min.Y}, box.Max, {X: box.Min.X, Y: box.Max.Y}}
+	for _, fence := range s.Fences {
+		barred = append(barred, c.subtract([]piece{frame}, near(fence))...)
+	}
+	return append(barred, near(s.Zones)...)
+}

@@ -1,0 +1,311 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/mxplan/mxplan"
+	"github.com/mxplan/mxplan/internal/cover"
+	"github.com/mxplan/mxplan/internal/geo"
+	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/sortie"
+	"github.com/mxplan/mxplan/internal/transit"
+)
+
+const (
+	// Improvement stops at improvingShare of the time that is left. Lanes get lanesShare of that if flights follow.
+	improvingShare, lanesShare = 0.85, 0.55
+	// A pad that is an area stands as up to padPoints.
+	padPoints = 4
+	// If the climbs of a flight use its reserve, climbingStep more of each battery is set aside, up to mostClimbing.
+	climbingStep, mostClimbing = 0.08, 0.8
+	// roundingRadii is what a turning radius gains, in allowances, so that rounded corners keep it.
+	roundingRadii = 4
+)
+
+// IsDispatched reports whether the time or the shape of a way depends on more than its length. The ways are then found
+// first, and the routing search is given their true times.
+func (m *Mission) IsDispatched() bool {
+	return m.IsTimed() || len(m.Cover) > 0 || m.TurnRadius+m.Capacity > 0 || m.Follow != ""
+}
+
+// Effort steers Dispatch. Work multiplies the usual work of improvement.
+type Effort struct {
+	Seed    uint64
+	Threads int
+	Work    float64
+}
+
+// dispatcher holds a mission as the problem of package sortie.
+type dispatcher struct {
+	*Mission
+	problem sortie.Problem
+	// places holds that of each job, which is nil for a lane of a survey, and padPlaces that of each pad.
+	places, padPlaces []*place
+	survey            *cover.Survey
+}
+
+// Dispatch returns a plan, or else why it has found none. It changes the problem of a survey, which then has the plan's lanes.
+func (m *Mission) Dispatch(ctx context.Context, effort Effort) (steps mxplan.Plan, found bool, reasons []string) {
+	m.climbing = 0
+	d := &dispatcher{Mission: m}
+	if reasons = d.gather(ctx); len(reasons) > 0 {
+		return nil, false, reasons
+	}
+	hurry, cancel := shareOf(ctx, improvingShare)
+	defer cancel()
+	if m.Follow == "" {
+		d.order(ctx, effort, hurry)
+	}
+	if ctx.Err() != nil {
+		return nil, false, nil
+	}
+	if len(m.Cover) > 0 && !slices.Contains(d.places, nil) {
+		return nil, false, []string{d.whyNoLanes()}
+	}
+	for {
+		result := sortie.Plan(ctx, &d.problem, sortie.Options{Seed: effort.Seed, Threads: effort.Threads, Effort: effort.Work}, hurry)
+		if result.Routes == nil && d.dropsLanes(result.Stranded) {
+			continue
+		}
+		if result.Routes == nil && ctx.Err() != nil {
+			return nil, false, nil
+		} else if result.Routes == nil {
+			return nil, false, d.explain(result)
+		}
+		if courses := d.courses(result.Routes); m.climbing >= mostClimbing || d.lastsWithHeights(courses) {
+			return m.planOf(courses), true, nil
+		}
+		m.climbing += climbingStep
+		d.stockUp()
+	}
+}
+
+// shareOf returns a context that ends after a share of the time that another has left.
+func shareOf(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
+	if deadline, has := ctx.Deadline(); has {
+		return context.WithTimeout(ctx, time.Duration(share*float64(time.Until(deadline))))
+	}
+	return context.WithCancel(ctx)
+}
+
+func (m *Mission) newWorld() *transit.World {
+	pace := m.Pace()
+	if _, most := m.plane.Scales(geom.Point{}, geo.Reach); pace.TurnRadius > 0 {
+		pace.TurnRadius = most*pace.TurnRadius + roundingRadii*m.allowance()
+	}
+	var clearances []float64
+	for _, width := range append(m.Widths(), m.Clearance) {
+		clearances = append(clearances, m.keeping(width).PlannerClearance())
+	}
+	return transit.NewWorld(pace, shapesOf(m.zones), m.fenceShapes(), clearances)
+}
+
+// gather states the vehicles, the pads and the sites, and tells of the sites in which it finds no free point.
+func (d *dispatcher) gather(ctx context.Context) (reasons []string) {
+	d.problem = sortie.Problem{World: d.newWorld(), IsOrdered: d.Follow != "", Turnaround: d.turnaround()}
+	d.stockUp()
+	w := d.newWidener()
+	for i := range d.pads {
+		points := w.pointsIn(d.pads[i].shape)
+		for _, at := range points[:min(len(points), padPoints)] {
+			d.problem.Pads, d.padPlaces = append(d.problem.Pads, at), append(d.padPlaces, &d.pads[i])
+		}
+	}
+	before := d.homes[0].shape.Centre
+	for i := 0; i < len(d.sites) && ctx.Err() == nil; i++ {
+		site := &d.sites[i]
+		points := w.pointsIn(site.shape)
+		if len(points) == 0 {
+			reasons = append(reasons, fmt.Sprintf("no free point was found in the site %q", site.name))
+			continue
+		}
+		job := sortie.Job{
+			Lane: geom.Segment{A: points[0], B: points[0]}, Points: points, Shape: site.shape,
+			Open: site.open, Close: site.closing(), Dwell: site.dwell, Demand: site.demand,
+		}
+		if site.exit != nil {
+			job.Lane.B = *site.exit
+		}
+		if site.isKept {
+			d.problem.Straight = append(d.problem.Straight, geom.Segment{A: before, B: job.Lane.A})
+		}
+		d.problem.Jobs, d.places, before = append(d.problem.Jobs, job), append(d.places, site), job.Lane.B
+	}
+	return reasons
+}
+
+func (d *dispatcher) stockUp() {
+	d.problem.Full, d.problem.Vehicles = d.stock(1, d.plannerRange()), nil
+	for i := range d.homes {
+		d.problem.Vehicles = append(d.problem.Vehicles, d.vehicle(i, d.plannerRange()))
+	}
+}
+
+// pointsIn returns some points of a shape that keep as much of the margin as any does.
+func (w widener) pointsIn(shape *geom.Shape) (points []geom.Point) {
+	if isPoint(shape) {
+		return []geom.Point{shape.Centre}
+	}
+	for _, width := range append(w.Widths(), w.Clearance) {
+		for _, sample := range samplesOf(shape) {
+			const inward = 1e-4 // of the way to the middle, so that a point of the edge is inside
+			if free, ok := w.at(width).space.NearestFree(sample.Lerp(shape.Box().Centre(), inward)); ok && shape.Contains(free, 0) {
+				points = append(points, free)
+			} else if shape.Contains(sample, 0) && w.at(width).space.Free(sample) {
+				points = append(points, sample)
+			}
+		}
+		if len(points) > 0 {
+			break
+		}
+	}
+	return points
+}
+
+// order chooses the lanes, and puts them and the sites in the order of a good tour.
+func (d *dispatcher) order(ctx context.Context, effort Effort, hurry context.Context) {
+	jobs, places := d.problem.Jobs, d.places
+	spots := make([]geom.Point, len(jobs))
+	for i, job := range jobs {
+		spots[i] = job.Lane.A
+	}
+	share := lanesShare
+	if d.problem.IsTour() {
+		share = 1
+	} else if len(d.Cover) == 0 {
+		effort.Work /= 10 // since the routing search will move each site
+	}
+	hurry, cancel := shareOf(hurry, share)
+	defer cancel()
+	d.survey = d.newSurvey(d.problem.World, spots)
+	d.problem.Jobs, d.places = nil, nil
+	for _, lane := range d.survey.Tour(ctx, cover.Options{Seed: effort.Seed, Threads: effort.Threads, Effort: effort.Work}, hurry) {
+		if lane.Spot == cover.NoSpot {
+			d.problem.Jobs, d.places = append(d.problem.Jobs, sortie.Job{Lane: lane.Segment, Close: math.Inf(1)}), append(d.places, nil)
+		} else {
+			d.problem.Jobs, d.places = append(d.problem.Jobs, jobs[lane.Spot]), append(d.places, places[lane.Spot])
+		}
+	}
+}
+
+// dropsLanes leaves out those of some jobs that are a survey's lanes, unless that leaves none, and reports whether it did.
+func (d *dispatcher) dropsLanes(jobs []int) bool {
+	var kept dispatcher
+	for i, job := range d.problem.Jobs {
+		if d.places[i] != nil || !slices.Contains(jobs, i) {
+			kept.problem.Jobs, kept.places = append(kept.problem.Jobs, job), append(kept.places, d.places[i])
+		}
+	}
+	if len(kept.places) == len(d.places) || !slices.Contains(kept.places, nil) {
+		return false
+	}
+	d.problem.Jobs, d.places = kept.problem.Jobs, kept.places
+	return true
+}
+
+// courses returns those of some routes, and makes their lanes the mission's.
+func (d *dispatcher) courses(routes [][]sortie.Call) [][]knot {
+	var runs []geom.Segment
+	for _, c := range slices.Concat(routes...) {
+		if c.Job != sortie.None && d.places[c.Job] == nil {
+			runs = append(runs, geom.Segment{A: c.Way[len(c.Way)-1], B: c.Exit})
+		}
+	}
+	d.setLanes(runs)
+	lanes, courses := d.lanes, make([][]knot, len(routes))
+	for v, calls := range routes {
+		course := []knot{{at: d.homes[v].shape.Centre, kind: Start, place: &d.homes[v]}}
+		for _, c := range calls {
+			course[len(course)-1].leaves = c.Leaves
+			for _, at := range c.Way[1:] {
+				course = append(course, knot{at: at, kind: Turn})
+			}
+			switch k := &course[len(course)-1]; {
+			case c.Pad != sortie.None:
+				k.kind, k.place = Recharge, d.padPlaces[c.Pad]
+			case c.Job == sortie.None:
+			case d.places[c.Job] == nil:
+				k.kind, k.place, lanes = LaneStart, &lanes[0], lanes[1:]
+			case d.places[c.Job].exit != nil:
+				k.kind, k.place = LaneStart, d.places[c.Job]
+			default:
+				k.kind, k.place = Visit, d.places[c.Job]
+			}
+			if k := course[len(course)-1]; k.kind == LaneStart {
+				course = append(course, knot{at: c.Exit, kind: LaneEnd, place: k.place})
+			}
+		}
+		courses[v] = course
+	}
+	return courses
+}
+
+func (d *dispatcher) setLanes(runs []geom.Segment) {
+	if len(d.Cover) == 0 {
+		return
+	}
+	d.lanes = make([]place, len(runs))
+	for i, run := range runs {
+		spot, _ := geom.NewDisc(run.A, 0) // which is on the plane
+		d.lanes[i] = place{shape: spot, call: anyCall, exit: &run.B}
+	}
+	d.namePlaces()
+	c := d.survey.Coverage(runs)
+	d.Coverage = Coverage{Area: c.Area, Share: 1 - c.Unseen/c.Area, Barred: c.Barred, Seen: c.Seen, Missed: c.Missed}
+}
+
+// lastsWithHeights reports false if the climbs and the ways round steep ground make some flight use its reserve.
+func (d *dispatcher) lastsWithHeights(courses [][]knot) bool {
+	return d.Endurance+d.Range == 0 || !slices.ContainsFunc(courses, func(course []knot) bool {
+		_, r, err := d.overGround(course)
+		return r != nil && errors.Is(err, ErrTerrain) && !d.keepsReserve(r)
+	})
+}
+
+func (d *dispatcher) whyNoLanes() string {
+	if d.survey.Area() == 0 {
+		return "all that there is to survey is in zones, or outside the fences"
+	}
+	return fmt.Sprintf("no lane was found that %s leads to, and that keeps %s from the zones and fences with room to turn",
+		d.anyStart(), Metres(max(d.Clearance, d.Margin)))
+}
+
+// explain words what the search found out.
+func (d *dispatcher) explain(result sortie.Result) (reasons []string) {
+	name := func(job int) string {
+		if p := d.places[job]; p != nil {
+			return fmt.Sprintf("the site %q", p.name)
+		}
+		return fmt.Sprintf("the lane at %v", d.round(d.plane.Place(d.problem.Jobs[job].Lane.A)))
+	}
+	for _, job := range result.Stranded {
+		reasons = append(reasons, fmt.Sprintf("no way was found to %s and on from there that keeps the clearance and the --turn-radius", name(job)))
+	}
+	for _, job := range result.Hopeless {
+		what := "a battery"
+		if !math.IsInf(d.problem.Jobs[job].Close, 1) {
+			what = "its hours and a battery"
+		}
+		reasons = append(reasons, fmt.Sprintf("even alone, %s was not reached within %s; see --recharge and --start", name(job), what))
+	}
+	if len(reasons) > 0 {
+		return reasons
+	}
+	full, fleet, hint := d.stock(d.Charge, d.plannerRange()), float64(len(d.homes)), "; see --recharge, or add a --start"
+	switch need := result.Need; {
+	case len(d.pads) == 0 && need.Load > fleet*full.Load:
+		return []string{fmt.Sprintf("the sites demand %g in all, and a vehicle holds %g%s", need.Load, full.Load, hint)}
+	case len(d.pads) == 0 && need.Seconds > full.Seconds:
+		return []string{fmt.Sprintf("one flight through all of it would take about %v, and a battery has %v to spend on the way%s", clock(need.Seconds), clock(max(0, full.Seconds)), hint)}
+	case len(d.pads) == 0 && need.Metres > full.Metres:
+		return []string{fmt.Sprintf("one flight through all of it would be about %s, and a battery has %s to spend%s", Metres(need.Metres), Metres(full.Metres), hint)}
+	case d.hasWindows():
+		return []string{"each site can be reached in its hours, but no order was found that suits them all; see --speed and --depart, or add a --start"}
+	}
+	return []string{"no flights were found that keep within the batteries" + hint}
+}
