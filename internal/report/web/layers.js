@@ -12,6 +12,8 @@ import { arrowSign, colours, markSign, ringSign, useFont, vehicleSign } from "#s
 
 /** A map of more corners than this is stretched while it moves, and painted anew once it rests. */
 const mostCornersInFrame = 3000;
+/** Finding room for a mark's label counts as much as painting this many corners. */
+const cornersToMark = 10;
 const restMilliseconds = 120;
 const fullWidth = 2.4;
 
@@ -105,7 +107,7 @@ export class Layers {
     for (const [index, route] of this.#routeWidth < fullWidth ? [] : routes.entries())
       paintArrows(notes, view, route, course.colour(index));
     const { count, numbered } = paintNotes(notes, view, course, this.#regions);
-    this.#corners += count;
+    this.#corners += cornersToMark * count;
     this.#numbered = numbered;
     if (onEarth) paintNorth(notes);
     else numberGrid(notes, view);
