@@ -14,6 +14,14 @@ func Load(domain, problem *source.File) (*Model, source.Diagnostics) {
 // LoadWithMaps reads a domain and a problem, and returns all that it has to say about them. The model
 // is nil if that includes a failure. With a nil problem it checks the domain alone, and the goal is true.
 func LoadWithMaps(domain, problem *source.File, maps MapLoader) (*Model, source.Diagnostics) {
+	l := newLoader(domain, problem, maps)
+	if l.checkRoles() && l.readDeclarations(func() { l.each(l.declareObjects, ":constants", ":objects") }) {
+		l.readBodies()
+	}
+	return l.finish()
+}
+
+func newLoader(domain, problem *source.File, maps MapLoader) *loader {
 	l := &loader{
 		reporter: reporter{repeats: map[string]int{}},
 		model:    &Model{},
@@ -28,18 +36,19 @@ func LoadWithMaps(domain, problem *source.File, maps MapLoader) (*Model, source.
 	}
 	l.predicates = symbolTable{what: "predicate", symbols: &l.model.Predicates, index: map[string]int{}}
 	l.functions = symbolTable{what: "function", symbols: &l.model.Functions, index: map[string]int{}}
-	l.domain = readDocument(&l.reporter, domain)
+	l.domain, l.domainName = readDocument(&l.reporter, domain), domain.Name
 	if problem != nil {
 		l.problem = readDocument(&l.reporter, problem)
 	}
-	if l.checkRoles() && l.readDeclarations() {
-		l.readBodies()
-	}
+	return l
+}
+
+func (l *loader) finish() (*Model, source.Diagnostics) {
 	if l.failures > 0 {
-		return nil, l.sorted(domain.Name)
+		return nil, l.sorted(l.domainName)
 	}
 	l.warnOfShapelessRegions()
-	return l.model, l.sorted(domain.Name)
+	return l.model, l.sorted(l.domainName)
 }
 
 // loader turns syntax into a model. After a fault it goes on with a stand-in, to find the other faults.
@@ -47,6 +56,7 @@ type loader struct {
 	reporter
 	model           *Model
 	domain, problem *document
+	domainName      string    // of its file
 	maps            MapLoader // nil if no file may be named
 
 	types                 *hierarchy
@@ -144,7 +154,7 @@ func (l *loader) checkRoles() bool {
 }
 
 // readDeclarations reports whether it knows all the names; if not, every use of one would be a false alarm.
-func (l *loader) readDeclarations() bool {
+func (l *loader) readDeclarations(declareObjects func()) bool {
 	if l.domain.lostAny(":types", ":constants", ":objects", ":predicates", ":functions", ":extends", ":control-variable", ":control-variable-vector") {
 		return false
 	}
@@ -155,7 +165,7 @@ func (l *loader) readDeclarations() bool {
 	l.each(l.checkRequirements, ":requirements")
 	l.each(l.declareTypes, ":types")
 	l.warnOfMisspeltSupertypes()
-	l.each(l.declareObjects, ":constants", ":objects")
+	declareObjects()
 	l.each(l.declarePredicates, ":predicates")
 	numeric := true
 	l.each(func(n *node) { numeric = l.declareFunctions(n) && numeric }, ":functions")
@@ -163,6 +173,7 @@ func (l *loader) readDeclarations() bool {
 }
 
 func (l *loader) readBodies() {
+	l.model.outline.objects = slices.Clip(l.declarations)
 	l.readControls()
 	l.readDefinitions()
 	l.each(l.readArea, ":region")

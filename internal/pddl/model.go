@@ -44,6 +44,8 @@ type Model struct {
 	Maximize bool
 	// Slots is the most object-variable slots that any action, event, goal or constraint needs.
 	Slots int
+
+	outline outline
 }
 
 // TimedLiteral is an Add, a Delete or an Assign of a number, with no variables, that happens at a fixed time.
@@ -211,7 +213,8 @@ type Formula struct {
 	// region of PDDL-S gave. It serves for pictures, and is no part of the tree.
 	Outline *Formula
 
-	firstPose uint8 // how many of Numbers place the first shape of a `touches`
+	firstPose uint8  // how many of Numbers place the first shape of a `touches`
+	excepted  []Atom // the instances of Parts[0] that this Or lets off; see except
 }
 
 // NumberKind tells which fields of a Number are set.

@@ -92,6 +92,7 @@ func (r *replay) changeFacts(kind pddl.EffectKind, cause *Firing) {
 			r.state.facts[c.key] = truth
 			r.factCauses[c.key] = cause
 			r.lookout.flip(c.key, truth)
+			r.unrest.note(false, c.key)
 		}
 	}
 }
@@ -117,6 +118,7 @@ func (r *replay) changeFluent(c change, cause *Firing) *Failure {
 	}
 	r.recorder.noteChange(c.key)
 	r.lookout.coverJump(r, c.key)
+	r.unrest.note(true, c.key)
 	return nil
 }
 

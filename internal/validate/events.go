@@ -50,6 +50,9 @@ func (r *replay) cascade(due []dueEvent) *Failure {
 
 func (r *replay) checkConstraints() *Failure {
 	for w, s := range r.suspects(constraintWatch) {
+		if !r.unrest.touches(w.dependence) {
+			continue
+		}
 		var failure *Failure
 		if w.swept {
 			failure = s.forbidThroughout(w.formula, w.value, constraintBroken)
@@ -60,6 +63,7 @@ func (r *replay) checkConstraints() *Failure {
 			return failure
 		}
 	}
+	r.calm()
 	return nil
 }
 

@@ -34,6 +34,7 @@ type replay struct {
 	drive       drive
 	integrator  integrator
 	lookout     *lookout
+	unrest      unrest
 	// spent names the events that may not fire again yet.
 	spent map[string]bool
 	// points and distance are kept only if the cost or a trace needs them.
@@ -72,7 +73,8 @@ func (v *Validator) newReplay(trace *Trace) *replay {
 	return r
 }
 
-func (r *replay) run(steps []plan.Step) Verdict {
+// followPlan takes the steps from the initial state.
+func (r *replay) followPlan(steps []plan.Step) *Failure {
 	r.observe(nil)
 	failure := cmp.Or(r.settle(), r.refusal)
 	if failure == nil && r.timed {
@@ -80,7 +82,11 @@ func (r *replay) run(steps []plan.Step) Verdict {
 	} else if failure == nil {
 		failure = r.followSequence(steps)
 	}
-	failure = cmp.Or(r.refusal, failure)
+	return cmp.Or(r.refusal, failure)
+}
+
+func (r *replay) run(steps []plan.Step) Verdict {
+	failure := r.followPlan(steps)
 	var cost float64
 	if failure == nil {
 		r.step = len(steps) + 1

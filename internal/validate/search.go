@@ -67,7 +67,9 @@ func (s *scope) search(variables []*pddl.Variable, f *pddl.Formula, value bool, 
 	}
 	variable := variables[0]
 	objects, filtered := variable.Objects, false
-	if f != nil && len(objects) > fewObjects {
+	if variable == s.unrest.subject {
+		objects, filtered = s.unrest.suspects, true
+	} else if f != nil && len(objects) > fewObjects {
 		if fewer, ok := s.candidates(variable, f, value); ok && len(fewer) < len(objects) {
 			objects, filtered = fewer, true
 		}

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"maps"
 	"math"
-	"strings"
 
 	"github.com/mxplan/mxplan/internal/pddl"
 )
@@ -64,11 +63,14 @@ func (b *binding) set(variable *pddl.Variable, object pddl.ObjectID) {
 
 // firstUnbound returns an object variable that the expressions read and b leaves open, or nil.
 func (b binding) firstUnbound(numbers []*pddl.Number) *pddl.Variable {
-	for n := range pddl.Within[*pddl.Number](numbers...) {
+	for _, n := range numbers {
 		for _, arg := range n.Atom.Args {
 			if b.object(arg) == unbound {
 				return arg.Variable
 			}
+		}
+		if variable := b.firstUnbound(n.Args); variable != nil {
+			return variable
 		}
 	}
 	return nil
@@ -89,10 +91,17 @@ func appendKey(key []byte, atom pddl.Atom, b binding) []byte {
 func fluentName(model *pddl.Model, key string) string { return atomName(model, model.Functions, key) }
 
 func atomName(model *pddl.Model, symbols []pddl.Symbol, key string) string {
-	field := func(i int) uint32 { return binary.LittleEndian.Uint32([]byte(key[i : i+keyWidth])) }
-	words := []string{symbols[field(0)].Name}
+	return model.AtomText(symbols, atomOfKey(key), nil)
+}
+
+func keyField(key string, at int) int {
+	return int(binary.LittleEndian.Uint32([]byte(key[at : at+keyWidth])))
+}
+
+func atomOfKey(key string) pddl.Atom {
+	atom := pddl.Atom{Symbol: keyField(key, 0)}
 	for i := keyWidth; i < len(key); i += keyWidth {
-		words = append(words, model.Objects[field(i)].Name)
+		atom.Args = append(atom.Args, pddl.Term{Object: pddl.ObjectID(keyField(key, i))})
 	}
-	return "(" + strings.Join(words, " ") + ")"
+	return atom
 }

@@ -34,6 +34,8 @@ type watch struct {
 	objects binding
 	free    []*pddl.Variable
 	screen  *screen
+	// dependence is nil but in a constraint.
+	dependence *dependence
 }
 
 // watchlist holds the watches of a model by kind, each kind in the order declared.
@@ -69,12 +71,11 @@ func (in *inputs) addReader(i, watch int) {
 func (v *Validator) newWatchlist() *watchlist {
 	list := &watchlist{facts: inputs{index: map[string]int{}}, fluents: inputs{index: map[string]int{}}}
 	b := screenBuilder{scope: &scope{replay: &replay{Validator: v, state: v.initial}, moment: 1}, list: list}
-	if v.timed {
+	if b.predicatesChange, b.functionsChange = v.model.Changes(); v.timed {
 		b.room = mostScreenParts
-		b.predicatesChange, b.functionsChange = v.model.Changes()
 	}
 	for _, constraint := range v.model.Always {
-		b.add(watch{formula: constraint, swept: constraint.IsSwept()})
+		b.add(watch{formula: constraint, swept: constraint.IsSwept(), dependence: b.dependenceOf(constraint)})
 	}
 	list.ends[constraintWatch] = len(list.watches)
 	for kind, schemas := range [...][]*pddl.Action{v.model.Events, v.model.Processes} {
