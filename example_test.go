@@ -102,3 +102,34 @@ func ExampleFileError() {
 	}
 	// Output: line 1 of the problem: try afloat
 }
+
+func ExampleProblem_With() {
+	ctx := context.Background()
+	problem, err := mxplan.Load("examples/survey/domain.pddl", "examples/survey/problem.pddl")
+	if err != nil {
+		log.Fatal(err)
+	}
+	first, err := problem.Solve(ctx, mxplan.Options{Threads: 1})
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	// Two steps on, the sonar shows a rock on the way, and another zone is asked for.
+	problem, rest, err := problem.After(first.Plan, 2)
+	if err != nil {
+		log.Fatal(err)
+	}
+	problem, err = problem.With(
+		mxplan.AddObject("rock", "island"), mxplan.SetRegion("rock", mxplan.Circle(mxplan.Point{X: 115, Y: 12}, 5)),
+		mxplan.AddObject("seep", "zone"), mxplan.SetRegion("seep", mxplan.Rect(mxplan.Point{X: 172, Y: 25}, mxplan.Point{X: 178, Y: 31})),
+	)
+	if err != nil {
+		log.Fatal(err)
+	}
+	second, err := problem.Solve(ctx, mxplan.Options{From: rest, Effort: mxplan.FirstPlan})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s: the whole trip was to be %.0f long, and is now %.0f\n", second.From.Fate, first.Cost, second.Cost)
+	// Output: repaired: the whole trip was to be 412 long, and is now 421
+}

@@ -3,13 +3,16 @@ package mxplan
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/engine/mixed"
 	"github.com/mxplan/mxplan/internal/pddl"
 	"github.com/mxplan/mxplan/internal/plan"
 	"github.com/mxplan/mxplan/internal/task"
+	"github.com/mxplan/mxplan/internal/validate"
 )
 
 // Fate is what a run has done with the plan that it was given.
@@ -42,8 +45,8 @@ func (s *search) judgeGiven(options engine.Options) {
 	reuse := Reuse{Fate: Unrepaired, Steps: countActions(s.given)}
 	if verdict.Failure != nil {
 		reuse.Failure = publicFailure(verdict.Failure, s.given)
-	} else if options.Sequential {
-		reuse.Failure = firstOverlap(s.given)
+	} else {
+		reuse.Failure = s.firstLapse(options)
 	}
 	if reuse.Failure == nil {
 		reuse.Cost = verdict.Cost
@@ -53,6 +56,23 @@ func (s *search) judgeGiven(options engine.Options) {
 	}
 }
 
+// firstLapse returns a failure if a valid plan is not timed as the options ask. The default separation is not held
+// against it, since nobody asked for that.
+func (s *search) firstLapse(options engine.Options) *Failure {
+	if failure := firstOverlap(s.given); failure != nil && options.Sequential {
+		return failure
+	}
+	if options.Separation == plan.Separation {
+		return nil
+	}
+	if warnings := s.problem.validator.WarningsWithin(s.given, options.Separation); len(warnings) > 0 {
+		w := warnings[0]
+		reason := "it does not leave the separation of " + plan.Number(options.Separation) + ": " + w.Reason
+		return publicFailure(&validate.Failure{Step: w.Step, Time: &w.Time, Reason: reason}, s.given)
+	}
+	return nil
+}
+
 func (s *search) keepGiven() {
 	reuse := *s.result.From
 	reuse.Fate, reuse.Unchanged = Kept, reuse.Steps
@@ -60,15 +80,19 @@ func (s *search) keepGiven() {
 	s.send(bulletin{betterPlan, s.result, s.fault})
 }
 
-// groundGiven returns the given plan as the engines see it.
+// groundGiven returns the given plan, or its patch, as the engines see it.
 func (s *search) groundGiven(ctx context.Context, ground *task.Task, clearance float64) *engine.Given {
-	steps := ground.StepsOf(s.given)
-	if !slices.ContainsFunc(steps, func(step task.Step) bool { return !step.Scheduled }) {
-		slices.SortStableFunc(steps, func(a, b task.Step) int { return cmp.Compare(a.Start, b.Start) })
+	printed := s.given
+	if s.result.Status == Solved {
+		printed = s.result.Plan.internal()
 	}
-	given := &engine.Given{Steps: steps}
+	given := engine.NewGiven(ground, printed)
 	if reuse := *s.result.From; reuse.Failure == nil && clearance > 0 {
-		if mixed.KeepsClearance(ctx, ground, given.Sequence(), clearance) {
+		var trace *validate.Trace
+		if ground.Model.IsTimed() {
+			_, trace = s.problem.validator.Trace(s.given)
+		}
+		if mixed.KeepsClearance(ctx, ground, given.Sequence(), trace, clearance) {
 			s.keepGiven()
 		} else {
 			reuse.Cost, reuse.Failure = 0, &Failure{Step: len(s.given) + 1, Reason: "the plan has not kept the clearance of " + plan.Number(clearance)}
@@ -77,6 +101,38 @@ func (s *search) groundGiven(ctx context.Context, ground *task.Task, clearance f
 	}
 	given.Valid = s.result.Status == Solved
 	return given
+}
+
+// catchingUp is how long an engine has to come to a plan of its own, once the given one is kept. One that cannot take
+// that up would otherwise never count as settled.
+const catchingUp = 10 * time.Second
+
+// settling returns an engine that gives up after that long.
+func settling(chosen engine.Engine) engine.Engine {
+	return func(ctx context.Context, t *task.Task, options engine.Options) engine.Outcome {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		timer, offer := time.AfterFunc(catchingUp, cancel), options.Offer
+		defer timer.Stop()
+		options.Offer = func(steps []task.Step) bool {
+			isValid := offer(steps)
+			if isValid {
+				timer.Stop()
+			}
+			return isValid
+		}
+		return chosen(ctx, t, options)
+	}
+}
+
+// roundingGain is the share of its cost by which a plan must beat the given one. Less is not worth new numbers in every step.
+const roundingGain = 1e-6
+
+func (s *search) leastGain() float64 {
+	if s.result.From == nil || s.result.From.Fate != Kept {
+		return 0
+	}
+	return roundingGain * math.Abs(s.result.Cost)
 }
 
 // reuseIn returns what has become of the given plan, once some steps are the best.

@@ -9,16 +9,21 @@ import (
 	"github.com/mxplan/mxplan/internal/mapfile"
 	"github.com/mxplan/mxplan/internal/pddl"
 	"github.com/mxplan/mxplan/internal/source"
+	"github.com/mxplan/mxplan/internal/terrain"
 	"github.com/mxplan/mxplan/internal/validate"
 )
 
-// Problem is a domain joined with a problem, both checked. It never changes.
+// Problem is a domain joined with a problem, both checked. It never changes, though it remembers the routes that its
+// runs have found, for those that plan again.
 type Problem struct {
 	model     *pddl.Model
 	validator *validate.Validator
 	warnings  source.Diagnostics
 	// The files are kept so that later warnings can quote them.
 	domainFile, problemFile *source.File
+	// memory is shared by all the problems that come from one by changes, for which isChanged is set.
+	memory    *terrain.Memory
+	isChanged bool
 }
 
 // Load reads a domain and a problem from files. Faults in their text come as a [*FileError].
@@ -55,7 +60,9 @@ func newProblem(domain, problem *source.File, maps pddl.MapLoader) (*Problem, er
 	if diagnostics.Failed() {
 		return nil, publicError(diagnostics)
 	}
-	return &Problem{model: model, validator: validate.New(model), warnings: diagnostics, domainFile: domain, problemFile: problem}, nil
+	return &Problem{
+		model: model, validator: validate.New(model), warnings: diagnostics, domainFile: domain, problemFile: problem, memory: &terrain.Memory{},
+	}, nil
 }
 
 // CheckDomain reads a domain file by itself, and returns its warnings or its faults.

@@ -36,7 +36,7 @@ type Options struct {
 	// Gap, if positive, ends the run once the cost is proved within that fraction of the optimum.
 	Gap float64
 	// Seed fixes every random choice. With one thread, the same seed gives the same result unless
-	// the context cuts the run short.
+	// the context cuts the run short, or it plans again with the routes that other runs have found.
 	Seed uint64
 	// Threads is the number of cores to use; 0 uses all.
 	Threads int
@@ -49,8 +49,8 @@ type Options struct {
 	Sequential bool
 	// MemoryLimit caps, in bytes, what the search may store; 0 sets no cap.
 	MemoryLimit int64
-	// From, unless nil, is a plan to start from. If it is valid, and keeps to Clearance and Sequential, the result is no
-	// worse. Otherwise it is repaired or, failing that, the ordinary search runs. Result.From tells which.
+	// From, unless nil, is a plan to start from. If it is valid, and keeps to Clearance, Separation and Sequential, the
+	// result is no worse. Otherwise it is repaired or, failing that, the ordinary search runs. Result.From tells which.
 	From Plan
 	// Stats asks for Result.Stats.
 	Stats bool

@@ -22,6 +22,8 @@ type search struct {
 	// given is Options.From, and from the same in the ground task. Both are nil without it.
 	given []plan.Step
 	from  *engine.Given
+	// patches says that the engine is one that repairs.
+	patches bool
 	// separation is the time between happenings that interfere.
 	separation float64
 	// rejected tells why the latest invalid plan was so, and unjudged that it may not have been.
@@ -55,7 +57,10 @@ func (s *search) run(ctx context.Context, chosen engine.Engine, options engine.O
 func (s *search) groundAndPlan(ctx context.Context, chosen engine.Engine, options engine.Options) (err error) {
 	defer catchPanic(&err)
 	if s.given != nil {
-		if s.judgeGiven(options); s.hasEnough(options) {
+		if s.judgeGiven(options); s.patches && s.result.From.Failure != nil {
+			s.patchGiven(ctx, options)
+		}
+		if s.hasEnough(options) {
 			return nil
 		}
 	}
@@ -80,6 +85,9 @@ func (s *search) groundAndPlan(ctx context.Context, chosen engine.Engine, option
 		if s.from = s.groundGiven(ctx, ground, options.Clearance); s.hasEnough(options) {
 			return nil
 		}
+	}
+	if s.result.Status == Solved && options.Effort == engine.UntilSettled {
+		chosen = settling(chosen)
 	}
 	options.From, options.Offer, options.Prove, options.Explain = s.from, s.offer, s.prove, s.explain
 	return s.conclude(ctx, chosen(ctx, ground, options))
@@ -151,14 +159,17 @@ func canKeepClearance(t *task.Task) bool {
 
 // offer replays a plan from its printed form, reports whether it is valid, and keeps it if it is the best so far.
 func (s *search) offer(steps []task.Step) bool {
-	printed := task.PrintedApart(s.problem.model, steps, s.separation)
+	return s.offerPrinted(task.PrintedApart(s.problem.model, steps, s.separation))
+}
+
+func (s *search) offerPrinted(printed []plan.Step) bool {
 	verdict := s.problem.validator.Check(printed)
 	if verdict.Failure != nil {
 		s.rejected, s.unjudged = publicFailure(verdict.Failure, printed), verdict.Failure.Unsupported
 		return false
 	}
 	sign := costSign(s.result.Maximize)
-	if s.result.Status == Solved && sign*verdict.Cost >= sign*s.result.Cost {
+	if s.result.Status == Solved && sign*verdict.Cost >= sign*s.result.Cost-s.leastGain() {
 		return true
 	}
 	s.result.Status, s.result.Plan, s.result.Cost, s.result.Reasons = Solved, publicPlan(printed), verdict.Cost, nil

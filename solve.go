@@ -41,6 +41,10 @@ func (p *Problem) solveWith(ctx context.Context, chosen engine.Engine, options O
 		return result, err
 	}
 	result.Maximize = p.model.Maximize
+	// A recalled length may differ in its last bit, so only a run that plans again is given any.
+	if engineOptions.Memory = p.memory; p.isChanged || options.From != nil {
+		engineOptions.Charts = p.memory.Charts()
+	}
 
 	searchCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -53,7 +57,7 @@ func (p *Problem) solveWith(ctx context.Context, chosen engine.Engine, options O
 		}
 	}}
 	if options.From != nil {
-		s.given = options.From.internal()
+		s.given, s.patches = options.From.internal(), options.Engine != publishedEngine
 	}
 	go s.run(searchCtx, chosen, engineOptions)
 

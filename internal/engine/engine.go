@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/mxplan/mxplan/internal/task"
+	"github.com/mxplan/mxplan/internal/terrain"
 	"github.com/mxplan/mxplan/internal/work"
 )
 
@@ -39,6 +40,9 @@ type Options struct {
 	Gap float64
 	// From, unless nil, is a plan to start from. An engine that has no use for it searches as ever.
 	From *Given
+	// Charts holds routes that earlier runs have found, and Memory, unless nil, receives those of this one.
+	Charts terrain.Charts
+	Memory *terrain.Memory
 	// Prove, unless nil, receives each better lower limit on Task.Cost. Its calls overlap neither
 	// each other nor those of Offer.
 	Prove func(bound float64)

@@ -19,7 +19,7 @@ import (
 	"github.com/mxplan/mxplan/internal/vrp"
 )
 
-// Fleet is a task's routing problem. It never changes once made.
+// Fleet is a task's routing problem. It never changes once made, unless it is a Sketch.
 type Fleet struct {
 	Problem *vrp.Problem
 	// Exact says that the problem leaves out nothing of the task but the choice of a place in each site.
@@ -33,6 +33,7 @@ type Fleet struct {
 	// places lists the actual ones. Past them come the virtual ones, each of which stands for some ends.
 	places []place
 	ends   [][]int
+	sketch *sketch
 }
 
 // deriver is the state of a reading.
@@ -72,12 +73,16 @@ const leastJobs = 2
 // Derive returns a task's routing problem, or nil if it is no such task or is a plain tour. Each
 // move takes stretch times its least time.
 func Derive(ctx context.Context, c *catalog.Catalog, atlas *terrain.Atlas, stretch float64) *Fleet {
-	if len(c.Sites) > mostPlaces {
+	return derive(ctx, &Fleet{stretch: stretch, catalog: c}, atlas)
+}
+
+func derive(ctx context.Context, f *Fleet, atlas *terrain.Atlas) *Fleet {
+	c := f.catalog
+	if f.Exact = len(c.Goals) == 1; len(c.Sites) > mostPlaces {
 		return nil
 	}
 	d := &deriver{
-		Fleet: &Fleet{Exact: len(c.Goals) == 1, stretch: stretch, catalog: c},
-		atlas: atlas, goal: c.Goals[0], placed: make([]bool, len(c.Operators)), sites: make([]*site, len(c.Operators)),
+		Fleet: f, atlas: atlas, goal: c.Goals[0], placed: make([]bool, len(c.Operators)), sites: make([]*site, len(c.Operators)),
 		sited: map[int][]*skeleton.Operator{}, achievers: map[source][]*skeleton.Operator{}, mover: map[int]int{}, networks: map[*route.Map]*vrp.Network{},
 	}
 	if d.findPlanes(); len(d.mover) == 0 {

@@ -150,6 +150,9 @@ func densityOf(sites []*skeleton.Site) density {
 }
 
 func (p *plane) placesIn(s *site, density density) (places []place) {
+	if visited := p.placesVisited(s); visited != nil {
+		return visited
+	}
 	budget := placeBudget / math.Sqrt(max(1, float64(len(p.terrain.Obstacles))/cheapObstacles))
 	for _, part := range append(slices.Clone(s.region.Parts), s.region) {
 		if part.Shape == nil {
@@ -202,6 +205,10 @@ func (p *plane) network(_ *vehicle, places []place) *vrp.Network {
 	if network := p.networks[p.terrain.Space]; network != nil {
 		return network
 	}
+	if p.isSketched() {
+		p.networks[p.terrain.Space] = p.newNetwork(p.straightRows(places), nil, true)
+		return p.networks[p.terrain.Space]
+	}
 	samples := &terrain.Samples{}
 	for _, place := range places {
 		samples.Points = append(samples.Points, place.at)
@@ -223,18 +230,7 @@ func (p *plane) network(_ *vehicle, places []place) *vrp.Network {
 func (p *plane) moves(_, _ place) []*skeleton.Operator { return []*skeleton.Operator{p.move} }
 
 func (p *plane) travel(script *refine.Script, to place, stretch float64) bool {
-	leg, from := p.move.Leg, p.point.In(script.State().Values)
-	if from.Distance(to.at) <= terrain.OnEdge {
-		return true
-	}
-	for _, corner := range p.terrain.PathBetween(from, to.at)[1:] {
-		values, piece := script.State().Values, leg.PieceTo(corner)
-		piece.Unknowns = leg.Cruising(values, corner.Sub(p.point.In(values)), stretch)
-		if !script.Follow(leg, p.terrain, piece) {
-			return false
-		}
-	}
-	return true
+	return script.Travel(p.move.Leg, p.terrain, to.at, stretch)
 }
 
 func (p *plane) stand(script *refine.Script, time float64) bool {

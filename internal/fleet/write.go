@@ -39,15 +39,19 @@ func (f *Fleet) halts(solution vrp.Solution) []halt {
 	return append(halts, endings...)
 }
 
-func (f *Fleet) endingFrom(v *vehicle, last int, isFirst bool) halt {
-	end := v.kind.To
-	if end >= len(f.places) {
-		if choices := f.ends[end-len(f.places)]; len(choices) > 0 {
-			end = nearest(v.kind.Network.From[last], choices)
-		} else {
-			end = last
-		}
+// endAfter returns the actual place at which a vehicle ends, after that of its last stop.
+func (f *Fleet) endAfter(v *vehicle, last int) int {
+	if v.kind.To < len(f.places) {
+		return v.kind.To
 	}
+	if choices := f.ends[v.kind.To-len(f.places)]; len(choices) > 0 {
+		return nearest(v.kind.Network.From[last], choices)
+	}
+	return last
+}
+
+func (f *Fleet) endingFrom(v *vehicle, last int, isFirst bool) halt {
+	end := f.endAfter(v, last)
 	chosen := slices.IndexFunc(v.endings, func(c *call) bool { return c.site == nil || c.site.contains(f.places[end]) })
 	return halt{v, v.endings[max(chosen, 0)], f.places[last], f.places[end], vrp.Visit{Start: -vrp.Unbounded, Level: math.NaN()}, isFirst}
 }

@@ -98,8 +98,12 @@ func (e *Editor) Build(boldness float64) bool {
 	e.Load(skeleton.NewDraft(goal))
 	e.setNoise(boldness)
 	e.dropping = buildDropping
+	return e.mend(e.buildAllowance(goal))
+}
+
+func (e *Editor) buildAllowance(goal *skeleton.Operator) int {
 	conditions := len(goal.Needs) + len(goal.Pre.Choices) + len(goal.Counts)
-	return e.mend(baseRepairs + min(2*len(e.catalog.Operators), operatorRepairs) + repairsPerGoal*conditions)
+	return baseRepairs + min(2*len(e.catalog.Operators), operatorRepairs) + repairsPerGoal*conditions
 }
 
 // Complete makes a skeleton of some operators and a goal, and mends it.

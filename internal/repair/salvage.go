@@ -1,34 +1,109 @@
 package repair
 
 import (
+	"math"
 	"slices"
 
+	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/skeleton"
+	"github.com/mxplan/mxplan/internal/structure"
 	"github.com/mxplan/mxplan/internal/task"
+	"github.com/mxplan/mxplan/internal/terrain"
 )
 
-// Salvage returns the stops of a plan of the original task, which need not be valid. Each step is taken to do what
-// it was meant to, even if its conditions fail or it runs into a hazard. The draft is yet to be mended.
-func (e *Editor) Salvage(steps []task.Step) skeleton.Draft {
-	c, original := e.catalog, e.catalog.Restated.Original
+// Salvage is what can be had from a plan that need not be valid.
+type Salvage struct {
+	// Draft has the plan's stops, each placed where it was made. It is yet to be mended.
+	skeleton.Draft
+	// Ways holds the steps by which each point came to each of those places.
+	Ways map[Arrival]Way
+}
+
+// Arrival is a point at a place.
+type Arrival struct {
+	Point *structure.Point
+	At    geom.Point
+}
+
+// Way is the steps of a leg from one visit to the next.
+type Way struct {
+	From  geom.Point
+	Steps []task.Step
+	// Length is that of the path which they make.
+	Length float64
+	// crossed lists the barriers that it passes through at a price, or over.
+	crossed []*structure.Barrier
+}
+
+func (w *Way) extend(step task.Step, p *structure.Point, from, to geom.Point) {
+	w.Steps, w.Length = append(w.Steps, step), w.Length+from.Distance(to)
+	for _, b := range p.Barriers {
+		if b.Passable && !slices.Contains(w.crossed, b) && len(terrain.Crossings(b, from, to, 0)) > 0 {
+			w.crossed = append(w.crossed, b)
+		}
+	}
+}
+
+// Salvage reads a plan of the original task. Each step is taken to do what it was meant to, even if its conditions
+// fail or it runs into a hazard.
+func (e *Editor) Salvage(steps []task.Step) Salvage {
+	c := e.catalog
 	byAction, byEvent := e.variants()
-	var d skeleton.Draft
-	state, next, sim := c.Start.Clone(), task.State{}, original.NewSimulator()
+	s, ways := Salvage{Ways: map[Arrival]Way{}}, map[*structure.Point]*Way{}
+	state, next, sim := c.Start.Clone(), task.State{}, c.Restated.Original.NewSimulator()
+	for _, p := range c.Points.All {
+		ways[p] = &Way{From: p.In(state.Values)}
+	}
 	isFatal := func(event *task.Event) bool { return byEvent(event) == nil }
 	for _, step := range steps {
-		e.appendNearest(&d, byAction[step.Action], state, step)
-		if !sim.Apply(state, step, &next) || slices.ContainsFunc(sim.Fired(), isFatal) {
-			task.Apply(step.Action.Effects, step.Params, state)
-			continue
+		variants, stops := byAction[step.Action], s.Len()
+		e.appendNearest(&s.Draft, variants, state, step)
+		applies := sim.Apply(state, step, &next) && !slices.ContainsFunc(sim.Fired(), isFatal)
+		if !applies {
+			next.CopyFrom(state)
+			task.Apply(step.Action.Effects, step.Params, next)
+		}
+		if len(variants) > 0 && variants[0].Leg != nil && variants[0].Leg.Point != nil {
+			p := variants[0].Leg.Point
+			ways[p].extend(step, p, p.In(state.Values), p.In(next.Values))
+		}
+		if s.Len() > stops {
+			s.arrive(ways, state, next)
 		}
 		for _, event := range sim.Fired() {
-			d.Append(skeleton.Stop{Op: byEvent(event)}, skeleton.Start{})
+			if applies {
+				s.Append(skeleton.Stop{Op: byEvent(event)}, skeleton.Start{})
+			}
 		}
 		state, next = next, state
 	}
-	e.appendNearest(&d, c.Goals, state, task.Step{})
-	markLaid(d)
-	return d
+	e.appendNearest(&s.Draft, c.Goals, state, task.Step{})
+	s.arrive(ways, state, state)
+	markLaid(s.Draft)
+	return s
+}
+
+// arrive places the last stop, and ends the ways of the points that it visits.
+func (s *Salvage) arrive(ways map[*structure.Point]*Way, before, after task.State) {
+	last := s.Len() - 1
+	op := s.Stops[last].Op
+	for i, visit := range op.Visits {
+		at := visit.Point.In(before.Values)
+		if op.Leg == nil && visit.Point.IsAmong(op.Writes) { // a move to the site
+			at = visit.Point.In(after.Values)
+		}
+		if i == 0 && !math.IsNaN(at.X+at.Y) {
+			s.Guess[last].Place, s.Guess[last].Placed = at, true
+		}
+		for _, b := range ways[visit.Point].crossed {
+			s.Stops[last] = s.Stops[last].Crossing(b)
+		}
+		key := Arrival{visit.Point, at}
+		if _, known := s.Ways[key]; !known {
+			s.Ways[key] = *ways[visit.Point]
+		}
+		ways[visit.Point] = &Way{From: at}
+	}
 }
 
 // appendNearest is appendVariant, which falls back on the widest operator if none applies.
@@ -42,4 +117,12 @@ func (e *Editor) appendNearest(d *skeleton.Draft, variants []*skeleton.Operator,
 		params, _ = e.catalog.Restated.Params(op.Action, step)
 	}
 	appendStop(d, op, params)
+}
+
+// Restock is Mend for a draft that may lack any number of stops, as when the goal has grown.
+func (e *Editor) Restock(d skeleton.Draft) bool {
+	e.Load(d)
+	e.setNoise(0)
+	e.dropping = 0
+	return e.mend(e.buildAllowance(d.Stops[d.Len()-1].Op) + d.Len())
 }

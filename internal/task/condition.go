@@ -215,7 +215,7 @@ func disjuncts(c Condition) []Condition {
 	if len(c.Choices) != 1 || len(c.Comparisons)+len(c.Memberships) > 0 {
 		return []Condition{c}
 	}
-	var split []Condition
+	split := make([]Condition, 0, len(c.Choices[0]))
 	for _, alternative := range c.Choices[0] {
 		split = append(split, disjuncts(allOf(Condition{True: c.True, False: c.False}, alternative))...)
 	}

@@ -19,7 +19,11 @@ func Ground(ctx context.Context, m *pddl.Model) (*Task, error) {
 
 // GroundApart is Ground for plans that leave another time between happenings that interfere.
 func GroundApart(ctx context.Context, m *pddl.Model, separation float64) (*Task, error) {
-	g := newGrounder(ctx, m)
+	return newGrounder(ctx, m).ground(separation)
+}
+
+func (g *grounder) ground(separation float64) (*Task, error) {
+	m := g.model
 	if g.reach(); g.err != nil {
 		return nil, g.err
 	}

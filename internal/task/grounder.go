@@ -42,6 +42,8 @@ func (e *LimitError) Error() string {
 // grounder holds what the stages of grounding share. After a failure, its loops end early and
 // its results are to be thrown away.
 type grounder struct {
+	// focus, unless nil, leaves some actions out.
+	focus      *Focus
 	ctx        context.Context
 	model      *pddl.Model
 	predicates []relation

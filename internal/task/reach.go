@@ -73,6 +73,13 @@ func (g *grounder) newRule(schema *pddl.Action, kind ruleKind) *rule {
 	r := &rule{schema: schema, kind: kind, where: ruleNames[kind] + schema.Name}
 	r.query = g.newQuery(slices.DeleteFunc(slices.Clone(schema.Parameters), func(v *pddl.Variable) bool { return v.Real }))
 	r.visit, r.found.arity = func() { g.record(r) }, len(r.variables)
+	if g.focus != nil && kind == actionRule {
+		r.visit = func() {
+			if g.focus.admits(schema, g.binding[:len(r.variables)]) {
+				g.record(r)
+			}
+		}
+	}
 	// A function that never changes must have a value wherever it is read.
 	needValues := func(numbers ...*pddl.Number) {
 		for n := range pddl.Within[*pddl.Number](numbers...) {

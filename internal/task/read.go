@@ -13,24 +13,28 @@ import (
 // object that is gone or can never apply, and takes a number that is out of its bounds to the nearest within.
 // An action that can apply only while others run has no Phases.
 func (t *Task) StepsOf(printed []plan.Step) []Step {
-	schemas := map[string]*pddl.Action{}
-	for _, schema := range t.Model.Actions {
-		schemas[schema.Name] = schema
-	}
-	actions := t.actionsByName()
+	schemas, actions := schemasByName(t.Model), t.actionsByName()
 	steps := make([]Step, 0, len(printed))
 	for _, step := range printed {
-		if name, params, ok := split(schemas[step.Action], step); ok && actions[name] != nil {
-			a := actions[name]
+		words, params, ok := split(schemas[step.Action], step)
+		if a := actions[strings.Join(words, " ")]; ok && a != nil {
 			for i, bounds := range a.Params {
 				if within := bounds.Clamp(params[i]); math.Abs(within-params[i]) > pddl.Tolerance {
 					params[i] = within
 				}
 			}
-			steps = append(steps, Step{Action: a, Params: params, Scheduled: step.Timed, Start: step.Start, PlanEnd: step.PlanEnd})
+			steps = append(steps, Step{Action: a, Params: params, Scheduled: step.Timed, Start: step.Start})
 		}
 	}
 	return steps
+}
+
+func schemasByName(m *pddl.Model) map[string]*pddl.Action {
+	schemas := map[string]*pddl.Action{}
+	for _, schema := range m.Actions {
+		schemas[schema.Name] = schema
+	}
+	return schemas
 }
 
 func (t *Task) actionsByName() map[string]*Action {
@@ -55,30 +59,30 @@ func (t *Task) actionsByName() map[string]*Action {
 	return actions
 }
 
-// split parts a step into its action with the objects, and its numbers.
-func split(schema *pddl.Action, step plan.Step) (name string, params []float64, ok bool) {
+// split parts a step into the names of its action and objects, and its numbers.
+func split(schema *pddl.Action, step plan.Step) (words []string, params []float64, ok bool) {
 	if schema == nil {
-		return "", nil, false
+		return nil, nil, false
 	}
 	parameters := schema.Parameters
 	if schema.Durative {
 		parameters = parameters[:len(parameters)-1]
 	}
 	if len(step.Args) != len(parameters) {
-		return "", nil, false
+		return nil, nil, false
 	}
-	words := []string{schema.Name}
+	words = []string{schema.Name}
 	for i, parameter := range parameters {
 		if !parameter.Real {
 			words = append(words, step.Args[i])
 		} else if value, isNumber := plan.ParseNumber(step.Args[i]); isNumber {
 			params = append(params, value)
 		} else {
-			return "", nil, false
+			return nil, nil, false
 		}
 	}
 	if schema.Durative {
 		params = append(params, step.Duration)
 	}
-	return strings.Join(words, " "), params, !slices.ContainsFunc(params, func(v float64) bool { return !isFinite(v) })
+	return words, params, !slices.ContainsFunc(params, func(v float64) bool { return !isFinite(v) })
 }

@@ -24,6 +24,8 @@ type Atlas struct {
 	// and is more than what keeps a plan valid.
 	Clearance float64
 	Wary      bool
+	// Charts, if set before the first query, spares the search for the routes that it has.
+	Charts Charts
 
 	ctx     context.Context
 	catalog *catalog.Catalog
@@ -130,6 +132,9 @@ func (a *Atlas) of(leg *motion.Leg, barriers []*structure.Barrier) *Terrain {
 	t.network = &network{
 		Space: space, router: space.NewRouter(a.ctx, leg.Cost.Gauge), starts: map[*Samples]*route.Port{},
 		ports: map[*Samples]*ports{}, tables: map[[2]*Samples][]float64{}, corners: map[[2]geom.Point][]geom.Point{},
+	}
+	if leg.Cost.Gauge == nil && len(barriers) > 0 {
+		t.recalled = a.Charts.recollections(t, a.Clearance)
 	}
 	return t
 }

@@ -30,6 +30,8 @@ type network struct {
 	starts  map[*Samples]*route.Port
 	tables  map[[2]*Samples][]float64
 	corners map[[2]geom.Point][]geom.Point
+	// recalled holds what earlier runs found on much the same map.
+	recalled []*recollection
 }
 
 func newTerrain(leg *motion.Leg, barriers []*structure.Barrier) *Terrain {
@@ -86,9 +88,12 @@ func (a *Atlas) Table(t *Terrain, from, to *Samples) []float64 {
 			}
 		}
 	} else {
-		for k, cost := range t.router.Table(sources.all, targets.ends) {
-			costs[k/len(targets.free)*columns+targets.free[k%len(targets.free)]] = cost
+		if !t.recallTable(costs, from, to, sources, targets) {
+			for k, cost := range t.router.Table(sources.all, targets.ends) {
+				costs[k/len(targets.free)*columns+targets.free[k%len(targets.free)]] = cost
+			}
 		}
+		// The charge is the same either way, so that a search does not go by what was recalled.
 		a.meter.Charge(len(costs) * (workPerEntry + min(len(t.Obstacles), indexedObstacles)))
 	}
 	// No route ends at a sample that is not free, but a point that is there may stay.
@@ -140,7 +145,7 @@ func (n *network) CornersBetween(from, to geom.Point) []geom.Point {
 	key := [2]geom.Point{from, to}
 	corners, known := n.corners[key]
 	if !known {
-		corners, _, _ = n.router.Shortest(from, to)
+		corners = n.findCorners(from, to)
 		if len(n.corners) < maxRemembered {
 			n.corners[key] = corners
 		}

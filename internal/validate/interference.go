@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/pddl"
-	"github.com/mxplan/mxplan/internal/plan"
 )
 
 // Warning says that two happenings interfere, and are too close for their order to be sure.
@@ -16,10 +15,6 @@ type Warning struct {
 	Time        float64
 	Reason      string
 }
-
-// leastSeparation is the least time between happenings that interfere which the language lets a
-// planner leave, less a margin for the rounding of times.
-const leastSeparation = plan.LeastSeparation - pddl.Tolerance
 
 // access is a way in which a happening uses a fact or a fluent.
 type access uint8
@@ -52,6 +47,8 @@ type symbol struct {
 // interference looks for happenings that interfere. A nil one does nothing.
 type interference struct {
 	model *pddl.Model
+	// separation is the time that such happenings must leave, less a margin for the rounding of times.
+	separation float64
 	// changing holds the symbols that some action or timed literal changes.
 	changing map[symbol]bool
 	// latest holds, for each atom, the last happening to use it in each way.
@@ -64,8 +61,8 @@ type interference struct {
 	warnings        []Warning
 }
 
-func newInterference(model *pddl.Model) *interference {
-	x := &interference{model: model, changing: map[symbol]bool{}}
+func newInterference(model *pddl.Model, separation float64) *interference {
+	x := &interference{model: model, separation: separation - pddl.Tolerance, changing: map[symbol]bool{}}
 	for _, literal := range model.Timetable {
 		x.changing[symbol{literal.Effect.Amount != nil, literal.Effect.Atom.Symbol}] = true
 	}
@@ -82,7 +79,7 @@ func (x *interference) note(h happening, changes []change) {
 	if x == nil || h.step != nil && h.step.action.Setting {
 		return
 	}
-	isClose := x.previous.exists() && h.time-x.previous.time < leastSeparation
+	isClose := x.previous.exists() && h.time-x.previous.time < x.separation
 	if isClose {
 		if !x.entered {
 			x.latest = map[atomKey]*[accessCount]happening{}
@@ -129,7 +126,7 @@ func (x *interference) clash(atom atomKey, how access, h happening) (other happe
 	if users := x.latest[atom]; users != nil {
 		for theirs := range accessCount {
 			other := users[theirs]
-			if other.exists() && (other.step != nil || h.step != nil) && how.clashesWith(theirs) && h.time-other.time < leastSeparation {
+			if other.exists() && (other.step != nil || h.step != nil) && how.clashesWith(theirs) && h.time-other.time < x.separation {
 				return other, theirs, true
 			}
 		}

@@ -91,11 +91,16 @@ func (v *Validator) Check(steps []plan.Step) Verdict {
 // Warnings replays a plan, up to the failure if there is one, and lists the happenings that
 // interfere with one at the same instant or less than 0.001 before.
 func (v *Validator) Warnings(steps []plan.Step) []Warning {
+	return v.WarningsWithin(steps, plan.LeastSeparation)
+}
+
+// WarningsWithin is Warnings for another separation.
+func (v *Validator) WarningsWithin(steps []plan.Step, separation float64) []Warning {
 	if !v.timed {
 		return nil
 	}
 	r := v.newReplay(nil)
-	r.interference = newInterference(v.model)
+	r.interference = newInterference(v.model, separation)
 	r.run(steps)
 	return r.interference.warnings
 }

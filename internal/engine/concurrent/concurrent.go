@@ -62,6 +62,9 @@ func Plan(ctx context.Context, t *task.Task, options engine.Options, sequencer e
 	} else if s == nil {
 		return engine.Outcome{Reasons: []string{"the initial state breaks a constraint"}}
 	}
+	if options.From != nil && !r.found {
+		s.resume(options.From)
+	}
 	if !follows && !s.findFirst(headStart*work.Amount(1+min(len(s.model.Separations), 1)*trafficHeadStart)) {
 		if !t.NeedsTimeline {
 			r.ask(ctx, engine.FirstPlan, min(sequencerWork, options.Left(0)))

@@ -147,14 +147,20 @@ func (s *search) tally() engine.Stats {
 	return stats
 }
 
-// adopt has the search start from the steps of a plan, as far as they are steps that it decides on.
-func (s *search) adopt(steps []task.Step) {
+// decidedOps returns the operators of the actions that the search decides on.
+func (s *search) decidedOps() map[*task.Definition]*timeline.Op {
 	ops := map[*task.Definition]*timeline.Op{}
 	for _, o := range s.model.Ops {
 		if o.Action != nil && !o.IsDriver {
 			ops[o.Action.Definition] = o
 		}
 	}
+	return ops
+}
+
+// adopt has the search start from the steps of a plan, as far as they are steps that it decides on.
+func (s *search) adopt(steps []task.Step) {
+	ops := s.decidedOps()
 	var list []timeline.Happening
 	for _, step := range steps {
 		if o := ops[step.Action.Definition]; o != nil {

@@ -59,7 +59,12 @@ func Plan(ctx context.Context, t *task.Task, options engine.Options) engine.Outc
 	p.judge = &judge{Incumbent: engine.NewIncumbent(options), stopped: new(atomic.Bool), fussy: true}
 	p.judge.stopped.Store(ctx.Err() != nil)
 	defer context.AfterFunc(ctx, func() { p.judge.stopped.Store(true) })()
-	p.findFirst(ctx)
+	if options.From != nil {
+		p.resume(ctx, options.From)
+	}
+	if !p.judge.Found() {
+		p.findFirst(ctx)
+	}
 	if p.judge.undefined.Swap(false) && !p.judge.Found() {
 		// A step that only changes the cost may be what gives it a value.
 		p.space, p.judge.fussy, p.outcome = p.withCostInState(), false, engine.Outcome{}

@@ -76,6 +76,9 @@ func (c *contest) isOver() bool { return c.ctx.Err() != nil || c.options.Left(c.
 func (c *contest) ownTurn(allowance work.Amount) bool {
 	if c.planner == nil {
 		c.planner = newPlanner(c.ctx, c.task, c.options)
+		if given := c.options.From; given != nil {
+			c.phase("repair", func() { c.planner.resume(given) })
+		}
 	}
 	p := c.planner
 	if c.phase("hybrid search", func() { p.findFirst(allowance) }); !p.incumbent.Found() {

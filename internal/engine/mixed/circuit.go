@@ -46,16 +46,11 @@ const (
 var lapTemperatures = []float64{0.3, 1, 0.1}
 
 // startCircuit returns a search that has found a plan, or nil if the task is no such tour or the search
-// has failed.
-func (p *planner) startCircuit() *circuit {
+// has failed. The first tour has the order of a skeleton.
+func (p *planner) startCircuit(order func() skeleton.Skeleton) *circuit {
 	w := p.team.leader()
 	defer p.phases.enter("circuit")()
-	course := pose.Derive(p.catalog, w.atlas, w.meter, func() skeleton.Skeleton {
-		if !w.editor.Build(0) {
-			return nil
-		}
-		return w.editor.Draft().Stops
-	})
+	course := pose.Derive(p.catalog, w.atlas, w.meter, order)
 	if course == nil {
 		return nil
 	}
@@ -71,6 +66,14 @@ func (p *planner) startCircuit() *circuit {
 		return nil
 	}
 	return c
+}
+
+// buildSkeleton returns one that is logically valid, or nil.
+func (p *planner) buildSkeleton() skeleton.Skeleton {
+	if e := p.team.leader().editor; e.Build(0) {
+		return e.Draft().Stops
+	}
+	return nil
 }
 
 func (c *circuit) searchesOf(worker int) []*dubins.Search {

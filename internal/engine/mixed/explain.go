@@ -154,7 +154,7 @@ func (x *explainer) try(goal []task.Condition) (found bool, _ *account) {
 	}
 	p.recruit(1)
 	p.attempts.watch(p.team.leader())
-	if p.startDispatch(false) == nil {
+	if p.startDispatch(false, nil) == nil {
 		p.findFirst()
 	}
 	if p.incumbent.Found() {

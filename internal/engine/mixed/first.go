@@ -69,6 +69,9 @@ func (p *planner) findFirst() {
 	defer p.phases.enter("construct")()
 	o, w := &opening{planner: p, until: work.Unlimited, turnEnds: work.Unlimited}, p.team.leader()
 	o.isVast = sync.OnceValue(func() bool { return heuristic.Links(p.catalog.Restated.Original) > mostLinks })
+	if p.incumbent.Found() { // it was given
+		o.until = w.meter.Spent() + fruitlessWork
+	}
 	w.yield = o.yield
 	defer o.end()
 	for !p.best.found() && w.meter.Spent() < o.until && (p.builds.tried == 0 || w.goesOn()) {

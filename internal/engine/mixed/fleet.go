@@ -8,6 +8,7 @@ import (
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/fleet"
 	"github.com/mxplan/mxplan/internal/refine"
+	"github.com/mxplan/mxplan/internal/skeleton"
 	"github.com/mxplan/mxplan/internal/task"
 	"github.com/mxplan/mxplan/internal/vrp"
 	"github.com/mxplan/mxplan/internal/work"
@@ -26,8 +27,8 @@ type dispatch struct {
 	// costing offset more than its routes.
 	isExact bool
 	offset  float64
-	// isRefined says that the optimiser has had those routes.
-	isRefined bool
+	// isWritten says that some routes have made a plan, and isRefined that the optimiser has had the best.
+	isWritten, isRefined bool
 	// writing is how long a plan took to write and validate, and refining how long the optimiser took.
 	writing, refining time.Duration
 }
@@ -72,15 +73,15 @@ var dispatchTemperatures = []float64{1, 0.3}
 var stretches = []float64{1, 1.25, 1.6, 2.2, 4}
 
 // startDispatch returns a search that has found a plan, or nil if the task is not one of routing or the
-// search has failed. With onlyExact, it must be nothing but routing.
-func (p *planner) startDispatch(onlyExact bool) *dispatch {
+// search has failed. With onlyExact, it must be nothing but routing. It starts from a draft, unless that is nil.
+func (p *planner) startDispatch(onlyExact bool, from *skeleton.Draft) *dispatch {
 	defer p.phases.enter("dispatch")()
 	for _, stretch := range stretches {
 		f := fleet.Derive(p.ctx, p.catalog, p.team.leader().atlas, stretch)
 		if f == nil || onlyExact && !f.Exact {
 			break
 		}
-		if d := p.newDispatch(f); d.findPlan() {
+		if d := p.newDispatch(f); d.findPlan(from) {
 			return d
 		}
 		if !f.GainsBySlowing {
@@ -105,7 +106,15 @@ func mayRoute(t *task.Task) bool {
 
 // route plans a task that is one of routing and nothing else, and reports whether it was.
 func (p *planner) route() bool {
-	d := p.startDispatch(true)
+	var d *dispatch
+	if p.given != nil {
+		done := p.given.Use()
+		d = p.startDispatch(true, new(p.team.leader().editor.Salvage(p.given.Sequence()).Draft))
+		done()
+	}
+	if d == nil {
+		d = p.startDispatch(true, nil)
+	}
 	if d != nil && p.options.Effort != engine.FirstPlan {
 		d.anneal(p.options.Effort, math.MaxInt)
 	}
@@ -120,13 +129,17 @@ func (p *planner) newDispatch(f *fleet.Fleet) *dispatch {
 	return d
 }
 
-func (d *dispatch) findPlan() bool {
-	d.searches[0].Complete(d.ctx)
+func (d *dispatch) findPlan(from *skeleton.Draft) bool {
+	if from == nil {
+		d.searches[0].Complete(d.ctx)
+	} else {
+		d.searches[0].Mend(d.ctx, d.fleet.Read(*from))
+	}
 	d.searches[0].Anneal(d.ctx, firstEdits*len(d.fleet.Problem.Jobs), firstTemperature, true)
-	if d.collect(); d.routes != nil && !d.incumbent.Found() {
+	if d.collect(); d.routes != nil && !d.isWritten {
 		d.refine()
 	}
-	return d.incumbent.Found()
+	return d.isWritten || d.routes != nil && d.best.found()
 }
 
 // collect takes the best routes of any search, and offers their plan.
@@ -140,8 +153,8 @@ func (d *dispatch) collect() {
 	if d.routesCost < before {
 		w, started := d.team.leader(), time.Now()
 		plan := d.fleet.Write(d.routes, refine.NewReplayer(d.catalog, w.atlas, w.meter))
-		if plan.Found() {
-			d.incumbent.Offer(plan.Steps, plan.Cost)
+		if plan.Found() && (plan.Cost >= d.incumbent.Cost() || d.incumbent.Offer(plan.Steps, plan.Cost)) {
+			d.isWritten = true
 		}
 		if math.IsInf(before, 1) {
 			d.offset = plan.Cost - d.routesCost
@@ -237,6 +250,6 @@ func (d *dispatch) runRound(ctx context.Context, round, edits int) {
 	}
 	d.team.each(func(i int, _ *worker) {
 		d.searches[i].Load(d.routes)
-		d.searches[i].Anneal(ctx, edits, dispatchTemperatures[(round+i)%len(dispatchTemperatures)], false)
+		d.searches[i].Anneal(ctx, edits, d.temperature(dispatchTemperatures, round, i), false)
 	})
 }

@@ -66,6 +66,7 @@ func Plan(ctx context.Context, t *task.Task, options engine.Options) engine.Outc
 		return forward.Plan(ctx, t, options)
 	}
 	p.recruit(1)
+	defer p.remember()
 	if !isDiscrete {
 		p.search()
 	} else if !p.route() {
@@ -86,21 +87,39 @@ func newPlanner(ctx context.Context, options engine.Options) *planner {
 }
 
 func (p *planner) search() {
-	explainer, improve := p.newExplainer(), p.improve
-	var d *dispatch
-	if !p.resume() {
-		if d = p.startDispatch(false); d != nil {
-			improve = d.improve
-		} else if c := p.startCircuit(); c != nil {
-			improve = c.improve
-		} else {
-			p.findFirst()
-		}
+	explainer := p.newExplainer()
+	improve := p.resume()
+	if improve == nil {
+		improve = p.begin()
 	}
 	explainer.conclude()
-	if (d != nil || p.best.found()) && p.options.Effort != engine.FirstPlan {
+	if improve != nil && p.options.Effort != engine.FirstPlan {
 		p.boundQuickly()
 		improve(p.options.Effort)
+	}
+}
+
+// begin finds a first plan from nothing. It returns nil if there is none to improve on.
+func (p *planner) begin() improver {
+	if p.incumbent.Found() && p.options.Effort == engine.FirstPlan {
+		return nil
+	}
+	if d := p.startDispatch(false, nil); d != nil {
+		return d.improve
+	}
+	if c := p.startCircuit(p.buildSkeleton); c != nil {
+		return c.improve
+	}
+	if p.findFirst(); !p.best.found() {
+		return nil
+	}
+	return p.improve
+}
+
+// remember hands on the leader's routes, once the run is over.
+func (p *planner) remember() {
+	if p.options.Memory != nil {
+		p.options.Memory.Keep(p.team.leader().atlas)
 	}
 }
 

@@ -66,7 +66,7 @@ func (p *planner) improveTour(s stretch) bool {
 				searches[i] = tour.NewSearch(problem, w.pricer.Detours(d.Stops, s.from), w.random)
 			}
 			searches[i].Load(best)
-			searches[i].Anneal(ctx, sweeps, tourTemperatures[(round+i)%len(tourTemperatures)])
+			searches[i].Anneal(ctx, sweeps, p.temperature(tourTemperatures, round, i))
 		})
 		late := ctx.Err() != nil
 		cancel()

@@ -47,7 +47,9 @@ type worker struct {
 
 func newWorker(ctx context.Context, c *catalog.Catalog, x *repair.Index, options engine.Options, number int) *worker {
 	random, meter := rand.New(rand.NewPCG(options.Seed, uint64(number))), &work.Meter{}
-	return newWorkerOn(ctx, c, x, terrain.NewAtlas(ctx, c, options.Clearance, meter), random, meter)
+	atlas := terrain.NewAtlas(ctx, c, options.Clearance, meter)
+	atlas.Charts = options.Charts
+	return newWorkerOn(ctx, c, x, atlas, random, meter)
 }
 
 func newWorkerOn(ctx context.Context, c *catalog.Catalog, x *repair.Index, atlas *terrain.Atlas, random *rand.Rand, meter *work.Meter) *worker {

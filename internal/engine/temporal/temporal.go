@@ -60,7 +60,11 @@ func Plan(ctx context.Context, t *task.Task, options engine.Options, optimiser e
 		return engine.Outcome{Reasons: []string{"the search was still being prepared"}}
 	}
 	p.book("analyse", 0, began)
-	if !t.NeedsTimeline && (s.chooses || s.timeCost == 0 || !s.rising) {
+	if options.From != nil {
+		p.resume(s, options.From)
+	}
+	isDone := p.incumbent.Found() && options.Effort == engine.FirstPlan
+	if !isDone && !t.NeedsTimeline && (s.chooses || s.timeCost == 0 || !s.rising) {
 		p.optimise(s, optimiser)
 	}
 	if !p.incumbent.Found() && !p.outcome.Unsolvable {
@@ -121,20 +125,14 @@ func (p *planner) offer(w *walker) bool {
 
 // follow makes a walker's moves those of a sequence of whole steps, and reports whether they could be taken.
 func (w *walker) follow(steps []task.Step) bool {
-	operators := map[*task.Definition]int32{}
-	for i, op := range slices.Backward(w.operators) {
-		operators[op.Definition] = int32(i)
-	}
+	operators := w.byDefinition()
 	var moves []move
 	for _, step := range steps {
 		id, known := operators[step.Action.Definition]
 		if !known {
 			return false
 		}
-		if moves = append(moves, move{operator: id}); w.operators[id].timing == chosen {
-			moves[len(moves)-1].duration = step.Params[0]
-		}
-		if w.operators[id].kind == stepStart {
+		if moves = append(moves, w.moveOf(id, step)); w.operators[id].kind == stepStart {
 			moves = append(moves, move{operator: id + 1})
 		}
 	}
