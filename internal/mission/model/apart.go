@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/mxplan/mxplan"
 	"github.com/mxplan/mxplan/internal/geo"
@@ -24,11 +25,13 @@ const (
 	layerSlack = 2
 	// usualCeiling is the legal limit in most countries, which layers do not cross unless the mission says so.
 	usualCeiling = 120
-	// mostOrders bounds the orders of precedence that are tried.
-	mostOrders = 8
+	// mostOrders bounds the orders of precedence that are tried, and mostOrdersForTime those once there is a way.
+	mostOrders, mostOrdersForTime = 8, 3
+	// cautionWorth is the share of the mission's time that less allowance for drift must save.
+	cautionWorth = 0.15
 )
 
-// cautions are the shares of the drift to allow for, the first that has a way.
+// cautions are the shares of the drift to allow for. The last serves only where nothing else will.
 var cautions = [...]float64{1, 0.5, 0.2, 0}
 
 // keepApart returns routes on which the vehicles keep their distance. It also holds them to the zones that were left out.
@@ -46,25 +49,32 @@ func (m *Mission) keepApart(routes []Route) ([]Route, error) {
 	}
 	t := timer{distance: m.onPlane(m.KeepApart) + m.allowance()}
 	t.traffic = m.newTraffic(routes, t.distance)
-	var skirting []Route
+	skirting := sync.OnceValue(func() []Route { return t.roundRests(routes) })
+	var best []Route
 	var failure error
 	for _, t.caution = range cautions {
-		best, err := t.separate(routes)
-		if failure = err; err != nil || finishOf(best...) > finishOf(routes...)+changeWorth {
-			if skirting == nil {
-				skirting = t.roundRests(routes)
-			}
-			if len(skirting) > 0 {
-				if other, _ := t.separate(skirting); other != nil && (best == nil || finishOf(other...)+changeWorth < finishOf(best...)) {
-					best = other
-				}
+		if best != nil && (t.caution == 0 || !isSlow(best, routes)) {
+			break
+		}
+		found, err := t.separate(routes)
+		if failure = err; (err != nil || finishOf(found...) > finishOf(routes...)+changeWorth) && skirting() != nil {
+			if other, _ := t.separate(skirting()); other != nil && (found == nil || finishOf(other...)+changeWorth < finishOf(found...)) {
+				found = other
 			}
 		}
-		if best != nil {
-			return best, t.confirmApart(best)
+		if found != nil && (best == nil || finishOf(found...) < (1-cautionWorth)*finishOf(best...)) {
+			best = found
 		}
 	}
-	return nil, failure
+	if best == nil {
+		return nil, failure
+	}
+	return best, t.confirmApart(best)
+}
+
+// isSlow reports whether keeping apart takes much longer than the routes do with a staggered start.
+func isSlow(apart, routes []Route) bool {
+	return finishOf(apart...) > (1+cautionWorth)*finishOf(routes...)+changeWorth*float64(len(routes))
 }
 
 // onPlane returns the most that some metres on the Earth can measure on the plane.
@@ -80,16 +90,15 @@ func finishOf(routes ...Route) (seconds float64) {
 	return seconds
 }
 
-// separate lets each vehicle give way to those before it. The longest route goes first, and a vehicle that finds no way
-// is moved to the front.
-func (t timer) separate(routes []Route) ([]Route, error) {
+// separate lets each vehicle give way to those before it. The longest route goes first. A vehicle that finds no way is moved
+// to the front, and so is one that makes the mission slow.
+func (t timer) separate(routes []Route) (best []Route, failure error) {
 	order := make([]int, len(routes))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(finishOf(routes[b]), finishOf(routes[a])) })
-	var failure error
-	for range min(mostOrders, 2*len(routes)-2) {
+	for try := 0; try < min(mostOrders, 2*len(routes)-2) && (best == nil || try < mostOrdersForTime && isSlow(best, routes)); try++ {
 		result := make([]Route, len(routes))
 		t.others = nil
 		for _, vehicle := range order {
@@ -99,13 +108,21 @@ func (t timer) separate(routes []Route) ([]Route, error) {
 			t.others = append(t.others, settle(t.trackOf(result[vehicle])))
 		}
 		rank := len(t.others)
-		if rank == len(order) {
-			return result, nil
+		if rank < len(order) {
+			failure = cmp.Or(failure, t.blame(routes[order[rank]], order))
+		} else {
+			finish := finishOf(result...)
+			if best == nil || finish < finishOf(best...) {
+				best = result
+			}
+			rank = slices.IndexFunc(order, func(vehicle int) bool { return finishOf(result[vehicle]) == finish })
 		}
-		failure = cmp.Or(failure, t.blame(routes[order[rank]], order))
 		order = slices.Concat(order[rank:rank+1], order[:rank], order[rank+1:])
 	}
-	return nil, failure
+	if best == nil {
+		return nil, failure
+	}
+	return best, nil
 }
 
 // blame names the vehicle that another could not keep clear of, and by preference one that no wait would clear.
@@ -157,24 +174,36 @@ func (t timer) giveWay(r Route) (best Route) {
 	return best
 }
 
-// bestWaits prefers waits that an autopilot keeps by itself, and falls back on those that cost no battery.
+// bestWaits prefers waits that an autopilot keeps by itself. A flight that they take into its reserve waits at its berth.
 func (t timer) bestWaits(r Route, level float64) Route {
-	quickest := t.withWaits(r, anywhere)
-	if quickest == nil {
-		return nil
-	}
-	if t.hovers() {
-		if hovering := t.withWaits(r, aloft); hovering != nil && finishOf(hovering) <= finishOf(quickest)+changeWorth && t.isSound(hovering, level) {
-			return hovering
+	var where patience
+	for {
+		quickest := t.withWaits(r, where)
+		if quickest == nil {
+			return nil
 		}
-	}
-	if t.isSound(quickest, level) {
+		before := len(where.drained)
+		for i, flight := range quickest.Flights() {
+			if t.ChargeLeft(flight) < t.Reserve {
+				if slices.Contains(where.drained, i) {
+					return nil
+				}
+				where.drained = append(where.drained, i)
+			}
+		}
+		if len(where.drained) > before {
+			continue
+		}
+		if where.aloft = true; t.hovers() {
+			if hovering := t.withWaits(r, where); hovering != nil && finishOf(hovering) <= finishOf(quickest)+changeWorth && t.isSound(hovering, level) {
+				return hovering
+			}
+		}
+		if !t.isSound(quickest, level) {
+			return nil
+		}
 		return quickest
 	}
-	if resting := t.withWaits(r, atBerths); resting != nil && t.isSound(resting, level) {
-		return resting
-	}
-	return nil
 }
 
 func (t timer) isSound(r Route, level float64) bool {
@@ -212,7 +241,7 @@ func (m *Mission) relift(ways []Route, level float64) Route {
 }
 
 // roundRests returns routes that keep off the places where other vehicles stay before they leave and after they end,
-// which no wait can clear. The list is empty if that changes none.
+// which no wait can clear. The list is nil if that changes none.
 func (t timer) roundRests(routes []Route) []Route {
 	skirting, changed := slices.Clone(routes), false
 	for vehicle, r := range routes {
@@ -238,7 +267,7 @@ func (t timer) roundRests(routes []Route) []Route {
 		}
 	}
 	if !changed {
-		return []Route{}
+		return nil
 	}
 	return skirting
 }

@@ -99,7 +99,7 @@ func whereAt(m *Mission, r Route, now float64) (at geom.Point, height float64, i
 	}
 	down := w.Time
 	if w.Lands() {
-		down += m.LandingTime()
+		down += m.landingFrom(w.Height)
 	}
 	return m.plane.Project(w.At), w.Height, m.isBerth(w) && now >= down && (now <= down+w.Hold || i+1 == len(r))
 }
@@ -210,7 +210,7 @@ func TestWaysToKeepApart(t *testing.T) {
 func TestADelayTakesThePlaceOfAWaitForASite(t *testing.T) {
 	m, routes := fleet(t, Request{Altitude: 50, Speed: 10, KeepApart: 20}, []geom.Point{{}, {X: 9000}, {}}, []geom.Point{{}, {X: -500}, {X: -500, Y: 100}, {}})
 	r := routes[1]
-	r[1].place.open, r[1].Hold, r[2].place.close = 300, 300-r[1].Time, 320
+	r[1].leaves, r[2].place.close = 300, 320
 	m.schedule(r)
 	apart, err := m.keepApart(routes)
 	if err != nil {
@@ -237,4 +237,14 @@ func BenchmarkKeepApart(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+func TestAFlightWithNoBatteryToHoverWaitsOnTheGround(t *testing.T) {
+	request := Request{Altitude: 50, Speed: 10, KeepApart: 20, Endurance: 126}
+	m, routes := fleet(t, request, []geom.Point{{}, {X: 1000}}, []geom.Point{{X: 500, Y: -500}, {X: 500, Y: 499}})
+	apart, err := m.keepApart(routes)
+	if err != nil || len(apart[1]) != 2 || apart[1][0].Hold <= mostIdle || !m.keepsLimits(apart[1]) {
+		t.Fatalf("got %+v, %v", apart, err)
+	}
+	checkApart(t, m, apart)
 }

@@ -100,7 +100,7 @@ func (t traffic) layers(routes []Route) (notes []string) {
 	for vehicle, r := range routes {
 		top := 0.0
 		for _, w := range r {
-			top = max(top, t.elevation(w)-w.Ground)
+			top = max(top, aboveGround(w))
 		}
 		if top > asked+bandInset {
 			notes = append(notes, fmt.Sprintf("vehicle %d flies at a height of up to %.0f m, to pass above the others", vehicle+1, top))

@@ -44,6 +44,7 @@ func (m *Mission) lift(ways []Route, level float64, mend mender) (Route, error) 
 		exit = c.narrowBack(exit)
 	}
 	r := m.thread(corridors)
+	m.dropWaits(r)
 	m.schedule(r)
 	return r, nil
 }

@@ -133,7 +133,7 @@ func (t traffic) trackOf(r Route) (pieces track) {
 			add(piece{from: last, isColumn: last.flat == here.flat && last != here}, max(now, w.Time))
 		}
 		if w.Lands() {
-			add(piece{from: here, isColumn: true}, now+t.LandingTime())
+			add(piece{from: here, isColumn: true}, now+t.landingFrom(aboveGround(w)))
 		}
 		rest := now + w.Hold
 		if i == len(r)-1 {

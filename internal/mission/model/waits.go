@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -144,15 +143,12 @@ func (d delaySet) upTo(limit float64) (delay float64) {
 }
 
 // patience says where a vehicle may wait.
-type patience uint8
-
-const (
-	anywhere patience = iota
-	// atBerths spares the battery.
-	atBerths
+type patience struct {
 	// aloft keeps waits on the ground to mostIdle, and lets a multicopter hover above its take-off instead.
-	aloft
-)
+	aloft bool
+	// drained holds the flights, from 0, that have no battery to wait under way.
+	drained []int
+}
 
 // mostIdle is the seconds that an armed multicopter may wait on the ground. After 10, autopilots disarm it by default.
 const mostIdle = 8
@@ -189,52 +185,52 @@ func (t timer) mayWait(r Route, i int) bool {
 		return t.TurnRadius == 0
 	}
 	in, out := t.Move(r, i).Unit(), t.Move(r, i+1).Unit()
-	return t.Acceleration == 0 || r[i].Hold > 0 || in.Dot(out) < 0 || math.Abs(in.Cross(out)) > clearBend
+	return t.Acceleration == 0 || r[i].Hold+r[i].leaves > 0 || in.Dot(out) < 0 || math.Abs(in.Cross(out)) > clearBend
 }
 
 // withWaits returns the route that ends first while it keeps clear, by safe-interval path planning over the delay that
 // the vehicle has gathered. It waits as early as it can, and so on the ground. It returns nil if no waits will do.
 func (t timer) withWaits(r Route, where patience) Route {
-	if where == aloft {
+	if where.aloft {
 		r = t.withHovers(r)
 	}
+	given := r
 	r = t.hurried(r)
 	pieces := t.trackOf(r)
 	arrivals := make([]delaySet, len(r)) // at each waypoint where the vehicle may wait, before it does
-	delays, inLane := delaySet{{0, 0}}, false
+	delays, inLane, flight := delaySet{{0, 0}}, false, 0
 	for i, w := range r {
 		for ; len(pieces) > 0 && (pieces[0].waypoint < i || pieces[0].waypoint == i && !pieces[0].leaves); pieces = pieces[1:] {
 			delays = delays.without(t.barred(pieces[0]))
 		}
-		asked := anyCall
-		if w.Kind == Visit {
-			asked = w.place.call
+		if w.Kind == Recharge {
+			flight++
 		}
-		delays = delays.without([]extent{{math.Floor(asked.close-w.Time) + 1, math.Inf(1)}})
+		if w.Kind == Visit {
+			delays = delays.without([]extent{{math.Floor(w.place.close-w.Time) + 1, math.Inf(1)}})
+		}
+		early := math.Ceil(given[i].leaves - w.Time - t.Pause(w))
 		inLane = w.Kind == LaneStart || inLane && w.Kind != LaneEnd
 		switch here, goesOn := t.vectorOf(w), i+1 < len(r); {
-		case t.isAside(w) && goesOn && where == aloft:
+		case t.isAside(w) && goesOn && where.aloft:
 			arrivals[i], delays = delays, delays.longerBy(mostIdle)
 		case t.isAside(w) && goesOn:
 			arrivals[i], delays = delays, delays.waiting(nil)
-		case asked.open > 0, goesOn && (t.isBerth(w) || where != atBerths && !inLane && t.mayWait(r, i)):
+		case early > 0, goesOn && (t.isBerth(w) || !slices.Contains(where.drained, flight) && !inLane && t.mayWait(r, i)):
 			arrivals[i], delays = delays, delays.waiting(t.barred(piece{from: here, to: here, start: w.Time + w.Hold, end: w.Time + w.Hold}))
 		}
-		if asked.open > 0 {
-			delays = delays.without([]extent{{math.Inf(-1), math.Ceil(asked.open+asked.dwell-w.Time-w.Hold) - 1}})
-		}
-		if len(delays) == 0 {
+		if delays = delays.without([]extent{{math.Inf(-1), early - 1}}); len(delays) == 0 {
 			return nil
 		}
 	}
 	delay := delays[0].low
 	for i, before := range slices.Backward(arrivals) {
-		if before != nil {
+		if r[i].leaves = given[i].leaves; before != nil {
 			earlier := before.upTo(delay)
 			r[i].Hold, delay = r[i].Hold+delay-earlier, earlier
 		}
 	}
-	for i := len(r) - 2; i > 0 && where == aloft; i-- {
+	for i := len(r) - 2; i > 0 && where.aloft; i-- {
 		if t.isBerth(r[i-1]) && r[i].Hold == 0 { // a hover that is not needed
 			r = slices.Delete(r, i, i+1)
 		}
@@ -247,21 +243,35 @@ func (t timer) withWaits(r Route, where patience) Route {
 func (t timer) withHovers(r Route) (longer Route) {
 	for i, w := range r {
 		if longer = append(longer, w); t.isBerth(w) && i+1 < len(r) {
-			longer = append(longer, Waypoint{At: w.At, Kind: Turn, Travelled: w.Travelled, Height: t.elevation(w) - w.Ground, AboveSea: w.AboveSea, Ground: w.Ground})
+			longer = append(longer, Waypoint{At: w.At, Kind: Turn, Travelled: w.Travelled, Height: aboveGround(w), AboveSea: w.AboveSea, Ground: w.Ground})
 		}
 	}
 	return longer
 }
 
-// hurried returns a copy of a route that does not wait for sites to open, since a delay may take the place of that. A
-// moment of each wait stays, so that the vehicle still stops there.
+// hurried returns a copy of a route that does not wait for sites to open, since a delay may take the place of that.
+// It still stops where it did.
 func (t timer) hurried(r Route) Route {
 	r = slices.Clone(r)
-	for i, w := range r {
-		if w.Kind == Visit && w.place.open > 0 {
-			r[i].Hold = min(w.Hold, cmp.Or(w.place.dwell, 1))
-		}
+	t.dropWaits(r)
+	for i := range r {
+		r[i].leaves = min(r[i].leaves, math.SmallestNonzeroFloat64)
 	}
 	t.schedule(r)
 	return r
+}
+
+// dropWaits takes from a route the waits that schedule has added, and would add again as far as they are needed.
+func (m *Mission) dropWaits(r Route) {
+	for i, w := range r {
+		switch {
+		case w.leaves == 0:
+		case w.Kind == Visit:
+			r[i].Hold = w.place.dwell
+		case w.Kind == Recharge:
+			r[i].Hold = m.SwapTime
+		default:
+			r[i].Hold = 0
+		}
+	}
 }
