@@ -28,6 +28,10 @@ func noteReuse(cmd *cobra.Command, result mxplan.Result) {
 	case mxplan.Replaced:
 		note(cmd, "it was not repaired, and the plan comes from the ordinary search")
 	case mxplan.Unrepaired:
-		note(cmd, "it was not repaired")
+		if reuse.Failure == nil {
+			note(cmd, "the given plan is valid, but the run ended before its clearance was checked")
+		} else {
+			note(cmd, "it was not repaired")
+		}
 	}
 }

@@ -140,7 +140,7 @@ func (s *solveCommand) prepare(inputs []string) (err error) {
 	if s.planFile, err = newOutput("-o", s.planPath, inputs); err != nil {
 		return err
 	}
-	if s.fromPath != "" { // which only -o may replace
+	if s.fromPath != "" && s.fromPath != "-" { // which only -o may replace
 		inputs = append(slices.Clone(inputs), s.fromPath)
 	}
 	if s.plot, err = newPlotOutput(s.plotPath, append(slices.Clone(inputs), s.planPath)); err != nil {
@@ -165,7 +165,7 @@ func (s *solveCommand) search(cmd *cobra.Command, domainPath, problemPath string
 	defer abort(nil)
 	watchMemory(ctx, int64(s.memoryLimit), func() { abort(errMemoryFull) })
 
-	problem, err := s.loadBefore(ctx, domainPath, problemPath)
+	problem, err := s.loadBefore(ctx, cmd, domainPath, problemPath)
 	if err != nil {
 		return nil, mxplan.Result{}, err
 	}
@@ -189,14 +189,14 @@ func (s *solveCommand) search(cmd *cobra.Command, domainPath, problemPath string
 }
 
 // loadBefore returns neither a problem nor an error if ctx ends first, as it may on a silent pipe.
-func (s *solveCommand) loadBefore(ctx context.Context, domainPath, problemPath string) (*mxplan.Problem, error) {
+func (s *solveCommand) loadBefore(ctx context.Context, cmd *cobra.Command, domainPath, problemPath string) (*mxplan.Problem, error) {
 	var problem *mxplan.Problem
 	var from mxplan.Plan
 	loaded := make(chan error, 1)
 	go func() {
 		var err error
 		if problem, err = mxplan.Load(domainPath, problemPath); err == nil && s.fromPath != "" {
-			from, err = mxplan.LoadPlan(s.fromPath)
+			from, err = loadPlan(cmd, s.fromPath)
 		}
 		loaded <- err
 	}()

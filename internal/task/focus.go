@@ -55,7 +55,6 @@ func NewFocus(m *pddl.Model, steps []plan.Step, failing int, place *geom.Point) 
 	for i, step := range steps {
 		sites, users := f.settle(schemas[step.Action], step, ids)
 		if f.users = append(f.users, users); i+1 == failing {
-			f.Involve(failing)
 			for _, site := range sites {
 				spots = append(spots, f.centre(site))
 			}
@@ -63,6 +62,9 @@ func NewFocus(m *pddl.Model, steps []plan.Step, failing int, place *geom.Point) 
 	}
 	for _, site := range f.unvisited() {
 		spots = append(spots, f.centre(site))
+	}
+	if 1 <= failing && failing <= len(steps) {
+		f.Involve(failing)
 	}
 	if len(spots) > 0 && len(spots) <= mostSpots {
 		f.loosen(spots)
@@ -96,46 +98,6 @@ func (f *Focus) findIdle() {
 
 func (f *Focus) centre(site pddl.ObjectID) geom.Point {
 	return f.model.Objects[site].Shape.Box().Centre()
-}
-
-// Involve gives the step with a number a part in the trouble, so that it is no longer Aside.
-func (f *Focus) Involve(step int) { f.engage(f.users[step-1]) }
-
-func (f *Focus) engage(objects []pddl.ObjectID) {
-	for _, id := range objects {
-		f.busy[id] = f.busy[id] || f.model.Objects[id].Shape == nil
-	}
-}
-
-// Aside tells for each step of the plan whether it has no part in the trouble: it is by a vehicle that serves no site near
-// that, and shares no step with one that does. It returns nil if the trouble has no place.
-func (f *Focus) Aside() (aside []bool) {
-	if f.busy == nil {
-		return nil
-	}
-	isBusy := func(id pddl.ObjectID) bool { return f.busy[id] }
-	isMixed := func(users []pddl.ObjectID) bool {
-		return slices.ContainsFunc(users, isBusy) && slices.ContainsFunc(users, func(id pddl.ObjectID) bool { return !f.busy[id] })
-	}
-	for slices.ContainsFunc(f.users, isMixed) {
-		for _, users := range f.users {
-			if isMixed(users) {
-				f.engage(users)
-			}
-		}
-	}
-	for _, users := range f.users {
-		aside = append(aside, len(users) > 0 && !isBusy(users[0]))
-	}
-	return aside
-}
-
-// Skip has the focus start from a model in which the steps that are Aside are done, and leaves their vehicles out.
-func (f *Focus) Skip(after *pddl.Model) {
-	f.model = after
-	for id, object := range after.Objects {
-		f.idle[id] = f.idle[id] || f.named[id] && object.Shape == nil && !f.busy[id]
-	}
 }
 
 // settle notes a step, and returns its objects that have shapes and those that have none.
