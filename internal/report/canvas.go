@@ -37,20 +37,22 @@ type roleStyle struct {
 }
 
 var roleStyles = [...]roleStyle{
-	Zone:     {"zone", "#5ec48c", 0.3, "#2f9563", 1, [2]int{}, "#1d6b45"},
-	Trigger:  {"event region", "#f6bd4b", 0.35, "#c98a12", 1, [2]int{}, "#86590a"},
-	Fence:    {"fence", "#ffffff", 0.55, "#7c3aed", 1.6, [2]int{7, 4}, ""},
-	Obstacle: {"obstacle", "#aab4c2", 1, "#7a8799", 1, [2]int{}, "#46515f"},
-	Passed:   {"obstacle crossed safely", "#aab4c2", 0.3, "#7a8799", 1, [2]int{3, 3}, "#46515f"},
-	Site:     {"site", "#5ec48c", 0.3, "#2f9563", 1, [2]int{}, ""},
-	Pad:      {"place to recharge", "#f6bd4b", 0.35, "#c98a12", 3, [2]int{}, ""},
-	KeepOut:  {"zone to avoid", "#aab4c2", 0.85, "#7a8799", 1, [2]int{}, "#46515f"},
-	Covered:  {"covered", "#c4e8d1", 1, "#c4e8d1", 0.6, [2]int{}, ""},
-	Missed:   {"missed", failureColour, 1, failureColour, 1.5, [2]int{}, ""},
+	Zone:      {"zone", "#5ec48c", 0.3, "#2f9563", 1, [2]int{}, "#1d6b45"},
+	Trigger:   {"event region", "#f6bd4b", 0.35, "#c98a12", 1, [2]int{}, "#86590a"},
+	Fence:     {"fence", "#ffffff", 0.55, "#7c3aed", 1.6, [2]int{7, 4}, ""},
+	Obstacle:  {"obstacle", "#aab4c2", 1, "#7a8799", 1, [2]int{}, "#46515f"},
+	Passed:    {"obstacle crossed safely", "#aab4c2", 0.3, "#7a8799", 1, [2]int{3, 3}, "#46515f"},
+	Site:      {"site", "#5ec48c", 0.3, "#2f9563", 1, [2]int{}, ""},
+	Pad:       {"place to recharge", "#f6bd4b", 0.35, "#c98a12", 3, [2]int{}, ""},
+	KeepOut:   {"zone to avoid", "#aab4c2", 0.85, "#7a8799", 1, [2]int{}, "#46515f"},
+	Area:      {"area to survey", "#ffffff", 0, "#1d6b45", 1.2, [2]int{}, ""},
+	BareFence: {"fence", "#ffffff", 0, "#7c3aed", 1.6, [2]int{7, 4}, ""},
+	Covered:   {"covered", "#c4e8d1", 1, "#c4e8d1", 0.6, [2]int{}, ""},
+	Missed:    {"missed", failureColour, 1, failureColour, 1.5, [2]int{}, ""},
 }
 
 // paintOrder lists the roles from the bottom up.
-var paintOrder = [...]Role{Fence, Covered, Missed, Trigger, Zone, Passed, Obstacle, Site, Pad, KeepOut}
+var paintOrder = [...]Role{Fence, Covered, Area, BareFence, Missed, Trigger, Zone, Passed, Obstacle, Site, Pad, KeepOut}
 
 // paint gives the style as SVG attributes.
 func (s roleStyle) paint() string {

@@ -28,6 +28,8 @@ const (
 	Site
 	Pad
 	KeepOut
+	Area
+	BareFence // one that lies over shades
 	Covered
 	Missed
 )

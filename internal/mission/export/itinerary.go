@@ -100,18 +100,6 @@ func Percent(share float64, decimals int) string {
 	return plan.Number(math.Floor(100*share*scale+noise)/scale+0) + "%"
 }
 
-// Area writes square metres in the unit that suits their number.
-func Area(area float64) string {
-	switch {
-	case area < 1e4:
-		return fmt.Sprintf("%.0f m²", area)
-	case area < 1e6:
-		return fmt.Sprintf("%.1f ha", area/1e4)
-	default:
-		return fmt.Sprintf("%.2f km²", area/1e6)
-	}
-}
-
 // Duration returns the seconds until a vehicle has landed, or has done its last visit.
 func (j Job) Duration(route model.Route) float64 {
 	last := route[len(route)-1]
@@ -165,7 +153,7 @@ func Itinerary(job Job) string {
 		}
 	}
 	if m.Coverage.Area > 0 {
-		fmt.Fprintf(&text, "covered: %s of %s\n", Percent(m.Coverage.Share, 2), Area(m.Coverage.Area))
+		fmt.Fprintf(&text, "covered: %s of %s\n", Percent(m.Coverage.Share, 2), model.Area(m.Coverage.Area))
 	}
 	return text.String()
 }

@@ -15,7 +15,7 @@ type Outline struct {
 }
 
 // View holds what a map of the mission shows.
-type View struct{ Zones, Fences, Sites, Pads []Outline }
+type View struct{ Zones, Fences, Areas, Sites, Pads []Outline }
 
 // View returns the mission's shapes.
 func (m *Mission) View() View {
@@ -36,6 +36,9 @@ func (m *Mission) View() View {
 	view := View{Zones: ofRegions(m.zones), Sites: ofPlaces(m.sites), Pads: ofPlaces(m.pads)}
 	for _, fence := range m.fences {
 		view.Fences = append(view.Fences, ofRegions(fence)...)
+	}
+	for _, area := range m.areas {
+		view.Areas = append(view.Areas, Outline{Shape: area})
 	}
 	return view
 }

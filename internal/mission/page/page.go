@@ -87,9 +87,9 @@ func (b briefer) title() string {
 	}
 	switch area := b.Mission.Coverage.Area; {
 	case area > 0 && sites > 0:
-		return "Survey of " + export.Area(area) + " and " + export.Count(sites, "site")
+		return "Survey of " + model.Area(area) + " and " + export.Count(sites, "site")
 	case area > 0:
-		return "Survey of " + export.Area(area)
+		return "Survey of " + model.Area(area)
 	case sites > 0:
 		return title + " to " + export.Count(sites, "site")
 	default:

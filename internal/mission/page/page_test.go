@@ -22,7 +22,7 @@ func survey(t *testing.T) export.Job {
 		t.Fatal(err)
 	}
 	m.Endurance, m.Swath, m.PhotoSpacing, m.Depart = 200, 20, 30, time.Date(0, 1, 1, 23, 58, 0, 0, time.UTC)
-	m.Coverage = model.Coverage{Area: 12_000, Share: 0.99999}
+	m.Coverage = model.Coverage{Area: 12_000, Share: 0.99999, Missed: [][]geom.Point{{{}, {X: 100}, {Y: 0.002}}, {{}, {Y: 0.5}, {X: 0.5}}}}
 	route := model.Route{
 		{Kind: model.Start},
 		{Kind: model.LaneStart, Travelled: 50, Time: 14}, {Kind: model.LaneEnd, Travelled: 150, Time: 24},
@@ -58,7 +58,7 @@ func TestBriefingOfASurvey(t *testing.T) {
 		transits = append(transits, stop.ByTransit)
 	}
 	for name, c := range map[string]struct{ got, want any }{
-		"title":   {briefing.Scene.Title, "Survey of 1.2 ha and 1 site"},
+		"title":   {briefing.Scene.Title, "Survey of 1.20 ha and 1 site"},
 		"figures": {briefing.Scene.Caption, "Time 4 min 08 s · Covered 99.99% · Flights 2 · Lanes 2 · Photographs 8 · Departs 23:58:00 · Ends 00:02:08+1d"},
 		"flights": {lines(itinerary.Flights), []string{
 			"Flight|Leaves|Lasts|Length|Visits|Lanes|Photographs|Charge left",
@@ -74,6 +74,7 @@ func TestBriefingOfASurvey(t *testing.T) {
 			"|Return|00:01:48+1d|3 min 48 s||1.00 km|8, 47",
 			"|Landed|00:02:08+1d|4 min 08 s|||",
 		}},
+		"missed":   {briefing.Scene.Shades[report.Missed], [][]geom.Point{{{}, {Y: 0.5}, {X: 0.5}}}},
 		"clocks":   {itinerary.Clocks, []float64{0, 9, 14, 24, 25, 26, 29, 36, 49, 138, 168, 198, 228}},
 		"transits": {transits, []bool{true, false, true, true, false, false}},
 		"heights": {itinerary.Profile.Heights, []geom.Point{
@@ -95,7 +96,7 @@ func TestItineraryOfASurvey(t *testing.T) {
     1000 m     3m48s  00:01:48+1d  return    8,47
   flight 1: 400 m, 1m9s, 2 lanes, 8 photographs, 65% of the charge left
   flight 2: 600 m, 1m59s, 40% of the charge left
-covered: 99.99% of 1.2 ha
+covered: 99.99% of 1.20 ha
 `
 	if diff := cmp.Diff(want, export.Itinerary(survey(t))); diff != "" {
 		t.Error(diff)

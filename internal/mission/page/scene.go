@@ -1,6 +1,7 @@
 package page
 
 import (
+	"math"
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/geom"
@@ -30,11 +31,16 @@ func (b briefer) scene() *report.Scene {
 		}
 	}
 	view := m.View()
-	add(report.Fence, view.Fences)
+	if len(m.Coverage.Seen) > 0 {
+		add(report.BareFence, view.Fences)
+	} else {
+		add(report.Fence, view.Fences)
+	}
+	add(report.Area, view.Areas)
 	add(report.Site, view.Sites)
 	add(report.Pad, view.Pads)
 	add(report.KeepOut, view.Zones)
-	scene.Shades = map[report.Role][][]geom.Point{report.Covered: m.Coverage.Seen, report.Missed: m.Coverage.Missed}
+	scene.Shades = map[report.Role][][]geom.Point{report.Covered: m.Coverage.Seen, report.Missed: slices.DeleteFunc(slices.Clone(m.Coverage.Missed), isHairline)}
 	isSurvey := b.total(export.Lanes) > 0
 	if isSurvey {
 		scene.Swath = m.Swath
@@ -54,6 +60,18 @@ func (b briefer) scene() *report.Scene {
 		}
 	}
 	return scene
+}
+
+// isHairline reports whether a convex piece is too thin to draw, since its outline would look like a missed strip.
+// Twice its area over its perimeter is between half of its width and the whole.
+func isHairline(piece []geom.Point) bool {
+	const thinnest = 0.02 // metres, about what rounding a waypoint moves a lane by
+	var twiceArea, perimeter float64
+	for i, corner := range piece {
+		next := piece[(i+1)%len(piece)]
+		twiceArea, perimeter = twiceArea+corner.Sub(piece[0]).Cross(next.Sub(piece[0])), perimeter+corner.Distance(next)
+	}
+	return math.Abs(twiceArea) < thinnest*perimeter
 }
 
 // fix is where a vehicle is at some time, and whether a lane takes it there.

@@ -15,7 +15,8 @@ import { contains } from "#regions";
 export function pick(course, regions, place, reach) {
   const found = nearestMark(course, place, reach) ?? nearestLeg(course, place, reach);
   if (found) return found;
-  const region = regions.findLast((candidate) => contains(candidate, place));
+  const under = regions.filter((candidate) => contains(candidate, place));
+  const region = under.findLast(({ role }) => course.report.roles[role].opacity > 0) ?? under.at(-1);
   if (!region) return null;
   const role = course.report.roles[region.role].name;
   return { text: region.name ? `${region.name} (${role})` : role };
