@@ -104,7 +104,7 @@ func Percent(share float64, decimals int) string {
 func (j Job) Duration(route model.Route) float64 {
 	last := route[len(route)-1]
 	if last.Lands() {
-		return last.Time + j.Mission.LandingTime()
+		return j.Mission.Landed(last)
 	}
 	return last.Time + last.Hold
 }

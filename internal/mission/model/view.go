@@ -46,6 +46,9 @@ func (m *Mission) View() View {
 // OnPlane returns a position in the metres of the [View].
 func (m *Mission) OnPlane(at geom.Point) geom.Point { return m.plane.Project(at) }
 
+// Landed returns the seconds from the start at which a vehicle that lands at a waypoint is on the ground.
+func (m *Mission) Landed(w Waypoint) float64 { return w.Time + m.landingFrom(aboveGround(w)) }
+
 // GroundAlong returns the ground under a route, as the metres travelled and the metres above sea level. It reads
 // the ground at each waypoint, and between them at most a spacing apart.
 func (m *Mission) GroundAlong(r Route, spacing float64) []geom.Point {

@@ -102,3 +102,12 @@ covered: 99.99% of 1.20 ha
 		t.Error(diff)
 	}
 }
+
+func TestALandingTakesAsLongAsItsHeightNeeds(t *testing.T) {
+	job := survey(t)
+	route := job.Routes[0]
+	route[len(route)-1].Height = 25 // which is 10 s more, at 1.5 m/s
+	if got := job.Duration(route); got != 258 {
+		t.Errorf("the route takes %v s", got)
+	}
+}

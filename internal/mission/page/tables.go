@@ -90,7 +90,7 @@ func (b briefer) flights(route model.Route) report.Table {
 	for i, flight := range flights {
 		leaves := flight[0]
 		if leaves.Time += leaves.Hold; leaves.Kind == model.Recharge {
-			leaves.Time += m.LandingTime()
+			leaves.Time = m.Landed(leaves)
 		}
 		leavesText := when(b.hasTimes(), spanText(leaves.Time))
 		if b.HasClock() {
