@@ -21,8 +21,9 @@ func (s *search) construct() bool {
 	var lanes []*lane
 	for area := range s.Areas {
 		for _, cell := range s.cellsOf(&s.cutter, area) {
+			s.isRoomy = true
 			swept, rest := s.sweep(cell)
-			s.style = style{along: cell.along, fullness: firstFullness}
+			s.isRoomy, s.style = false, style{along: cell.along, fullness: firstFullness}
 			lanes = s.patch(append(lanes, swept...), rest)
 		}
 	}
@@ -45,6 +46,7 @@ func (s *search) construct() bool {
 		return false
 	}
 	s.tour.build(lanes)
+	s.charge()
 	return true
 }
 

@@ -27,6 +27,13 @@ func areaOf(ground []piece) (sum float64) {
 	return sum
 }
 
+func (p piece) middle() (mean geom.Point) {
+	for _, corner := range p {
+		mean = mean.Add(corner.Scale(1 / float64(len(p))))
+	}
+	return mean
+}
+
 func (p piece) edge(i int) geom.Segment { return geom.Segment{A: p[i], B: p[(i+1)%len(p)]} }
 
 // extent returns the least and the greatest product of a corner with a direction.

@@ -59,9 +59,13 @@ const (
 	// Each lane is charged leastTurn swaths of travel at the least, so that turns are spared even if they take no time.
 	leastTurn = 1
 
-	// The usual work of improvement is workPerLane for each lane, up to mostWork.
-	workPerLane = 15 * work.Millisecond
-	mostWork    = 4 * work.Second
+	// The usual work of improvement is workPerLane for each lane. With that of the first lanes it is at most mostWork, but
+	// that leaves it leastWork.
+	workPerLane         = 15 * work.Millisecond
+	mostWork, leastWork = 4 * work.Second, work.Second
+
+	// A missed piece that is narrower than sliver swaths is not shown.
+	sliver = 0.002
 )
 
 // Survey is a problem with its ground worked out. Goroutines may share it.
@@ -107,7 +111,7 @@ func (s *Survey) Tour(ctx context.Context, options Options, hurry context.Contex
 	for i := 1; i < len(searches); i++ {
 		searches[i] = searches[0].fork(ctx, rand.New(rand.NewPCG(options.Seed, uint64(i))))
 	}
-	effort := options.Effort * float64(min(workPerLane*work.Amount(len(first)), mostWork))
+	effort := options.Effort * float64(min(workPerLane*work.Amount(len(first)), max(mostWork-searches[0].meter.Spent(), leastWork)))
 	work.Together(len(searches), func(i int) { searches[i].anneal(hurry, effort) })
 	best := slices.MinFunc(searches, func(a, b *search) int { return int(math.Copysign(1, a.cost()-b.cost())) })
 	if best.cost() < firstCost {
@@ -120,7 +124,7 @@ func (s *Survey) Tour(ctx context.Context, options Options, hurry context.Contex
 type Coverage struct {
 	// Area is the square metres to be seen, of which Unseen are not. Barred are in zones or outside fences.
 	Area, Unseen, Barred float64
-	// Seen holds the strip of each lane, and Missed the rest of the ground, as convex polygons.
+	// Seen holds the strip of each lane, and Missed the rest of the ground but for slivers, as convex polygons.
 	Seen, Missed [][]geom.Point
 }
 
@@ -134,7 +138,9 @@ func (s *Survey) Coverage(lanes []geom.Segment) Coverage {
 		strips, c.Seen = append(strips, strip), append(c.Seen, strip)
 	}
 	for _, p := range new(cutter).subtract(s.ground, strips) {
-		c.Unseen, c.Missed = c.Unseen+p.area(), append(c.Missed, p)
+		if c.Unseen += p.area(); p.area() > sliver*s.Swath*p.diagonal() {
+			c.Missed = append(c.Missed, p)
+		}
 	}
 	return c
 }

@@ -16,7 +16,7 @@ const (
 	// A lane that hugs a wall keeps hugging swaths more than the clearance, since a wall may bow.
 	hugging = 0.003
 
-	workPerNearest = 600
+	workPerNearest = 5000
 )
 
 // style is the manner of one filling.
@@ -44,6 +44,7 @@ type filler struct {
 // fill first sweeps, and then patches what that leaves. It gives up once it has added more than some seconds.
 func (f *filler) fill(most float64) bool {
 	for _, isPatching := range [...]bool{false, true} {
+		f.isRoomy = f.isRoomy && !isPatching
 		// The pieces before waiting are no seeds in this pass.
 		for waiting := 0; f.seconds < most; {
 			seed, lowest := f.lowest(waiting)
@@ -104,18 +105,20 @@ func (f *filler) choose(seed int, lowest float64, isPatching bool) (best offer, 
 	if !isFull {
 		f.patches(f.open[seed], try)
 	}
+	if !ok && isPatching {
+		f.hug(f.open[seed], try)
+	}
 	return best, ok
 }
 
-// patches tries the lines from which a piece might be seen: inside each of its edges, over its middle, and along the
-// nearest wall.
+// patches tries the lines from which a piece might be seen: inside each of its edges, and over its middle.
 func (f *filler) patches(p piece, try func(line)) {
 	const mostEdges = 6
-	var middle, longest geom.Point
+	var longest geom.Point
 	for i := range p {
 		edge := p.edge(i)
 		move := edge.B.Sub(edge.A)
-		if middle = middle.Add(edge.A.Scale(1 / float64(len(p)))); move.Length() > longest.Length() {
+		if move.Length() > longest.Length() {
 			longest = move
 		}
 		if along := move.Unit(); move.Length() > f.shortest && i%(1+len(p)/(mostEdges+1)) == 0 {
@@ -123,8 +126,13 @@ func (f *filler) patches(p piece, try func(line)) {
 		}
 	}
 	for _, along := range [...]geom.Point{longest.Unit(), f.along} {
-		try(line{along, along.Cross(middle)})
+		try(line{along, along.Cross(p.middle())})
 	}
+}
+
+// hug tries the line along the wall that a piece is in or beside.
+func (f *filler) hug(p piece, try func(line)) {
+	middle := p.middle()
 	f.spent += workPerNearest
 	if free, ok := f.World.NearestFree(middle); ok && free != middle && free.Distance(middle) < f.Swath+p.diagonal() {
 		along := middle.Sub(free).Unit().Left()

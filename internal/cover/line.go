@@ -63,6 +63,8 @@ type liner struct {
 	offers []offer
 	// bridge is the longest gap in the ground that a lane runs on over.
 	bridge float64
+	// isRoomy asks for room to turn to both sides, which spares a lane that ends aslant a wall a loop.
+	isRoomy bool
 	// spent counts the work apart from cuts.
 	spent int
 }
@@ -160,8 +162,8 @@ func (f *liner) makeRoom(o *offer) bool {
 	}
 	const workPerCircle = 60
 	spare := o.high - o.low - f.shortest + hairline
-	ahead := f.World.TurningRoom(transit.Pose{At: o.at(o.high), Heading: o.along}, spare)
-	behind := f.World.TurningRoom(transit.Pose{At: o.at(o.low), Heading: o.along.Scale(-1)}, spare-ahead)
+	ahead := f.World.TurningRoom(transit.Pose{At: o.at(o.high), Heading: o.along}, spare, f.isRoomy)
+	behind := f.World.TurningRoom(transit.Pose{At: o.at(o.low), Heading: o.along.Scale(-1)}, spare-ahead, f.isRoomy)
 	f.spent += workPerCircle * int(4+8*min(ahead+behind, spare)/f.World.TurnRadius)
 	if ahead+behind > spare {
 		return false

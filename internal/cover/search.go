@@ -30,6 +30,8 @@ const (
 	trimmable = 1
 	// fillNoise varies the choice of patches.
 	fillNoise = 0.3
+	// The fullness of a style is drawn between these.
+	leastFullness, mostFullness = 0.1, 0.7
 	// joinNoise varies the order in which loose ends are linked, and relinkNoise does so where no lane has changed.
 	joinNoise, relinkNoise = 0.1, 1.5
 
@@ -105,12 +107,18 @@ func (s *search) anneal(hurry context.Context, effort float64) {
 	}
 	for progress := 0.0; progress < 1 && hurry.Err() == nil; {
 		s.move(unit * hottest * math.Pow(coldest/hottest, progress) * s.random.ExpFloat64())
-		s.meter.Charge(workPerMove + workPerCut*s.cuts + s.spent + len(s.tour.slots)/2)
-		s.cuts, s.spent, progress = 0, 0, float64(s.meter.Spent()-before)/effort
+		s.charge()
+		progress = float64(s.meter.Spent()-before)/effort
 		if spent := float64(time.Since(began)) / float64(deadline.Sub(began)); isLimited {
 			progress = max(progress, (spent-countedShare)/(1-countedShare))
 		}
 	}
+}
+
+// charge puts the filler's work on the meter.
+func (s *search) charge() {
+	s.meter.Charge(workPerMove + workPerCut*s.cuts + s.spent + len(s.tour.slots)/2)
+	s.cuts, s.spent = 0, 0
 }
 
 // move tries one change, and keeps it if it adds less than some seconds.
@@ -297,7 +305,7 @@ func (s *search) pickStyle(ruined []*lane) {
 	if s.random.IntN(2) == 0 {
 		s.along = s.along.Scale(-1)
 	}
-	s.fullness, s.noise = 0.1+0.6*s.random.Float64(), fillNoise
+	s.fullness, s.noise, s.isRoomy = leastFullness+(mostFullness-leastFullness)*s.random.Float64(), fillNoise, s.random.IntN(2) == 0
 }
 
 // trimAll trims each lane of which a new one hides an end.

@@ -127,7 +127,7 @@ func (s *planner) steps() (steps []step) {
 	return steps
 }
 
-func (s *planner) mayTurnAt(p transit.Pose) bool { return s.World.TurningRoom(p, 0) == 0 }
+func (s *planner) mayTurnAt(p transit.Pose) bool { return s.World.TurningRoom(p, 0, false) == 0 }
 
 func (s *planner) laneStep(from, to gate) step {
 	move, lane := to.At.Sub(from.At), s.Jobs[from.lane].Lane

@@ -13,6 +13,8 @@ const (
 	stride = math.Pi / 6
 	// A run's end is drawn back in steps of backStep turning radii, up to mostBack of them, until it has room to turn.
 	backStep, mostBack = 0.125, 64
+	// It gives up at most roomyRadii more for a second circle.
+	roomyRadii = 2.5
 )
 
 // World is a pace and a map. Goroutines may share it.
@@ -54,20 +56,31 @@ func (w *World) NearestFree(p geom.Point) (geom.Point, bool) { return w.levels[0
 func (w *World) Runs(s geom.Segment) []geom.Span { return w.levels[0].space.FreeSpans(s.A, s.B) }
 
 // TurningRoom returns how far a vehicle that ends a run at a pose must stop short, so as to have a whole circle to
-// turn on. That is infinite if no place within some distance will do.
-func (w *World) TurningRoom(end Pose, most float64) float64 {
+// turn on, or if it is to be roomy and can be, one to each side. That is infinite if no place within some distance will do.
+func (w *World) TurningRoom(end Pose, most float64, isRoomy bool) float64 {
 	if w.TurnRadius == 0 || len(w.obstacles)+len(w.fences) == 0 {
 		return 0
 	}
+	aside, first := end.Heading.Left().Scale(w.TurnRadius), math.Inf(1)
 	for step := range mostBack {
 		back := float64(step) * backStep * w.TurnRadius
-		if at := end.At.Sub(end.Heading.Scale(back)); back > most {
+		if back > min(most, first+roomyRadii*w.TurnRadius) {
 			break
-		} else if aside := end.Heading.Left().Scale(w.TurnRadius); w.isRoundClear(at, aside) || w.isRoundClear(at, aside.Scale(-1)) {
+		}
+		at := end.At.Sub(end.Heading.Scale(back))
+		left := w.isRoundClear(at, aside)
+		if left && !isRoomy {
 			return back
 		}
+		right := w.isRoundClear(at, aside.Scale(-1))
+		if right && (left || !isRoomy) {
+			return back
+		}
+		if left || right {
+			first = min(first, back)
+		}
 	}
-	return math.Inf(1)
+	return first
 }
 
 // isRoundClear tests the circle through a point, given the vector to its centre.

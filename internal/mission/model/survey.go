@@ -110,7 +110,7 @@ func (m *Mission) Unsurveyed() (notes []string) {
 	if c.Barred > worthTelling*c.Area {
 		notes = append(notes, fmt.Sprintf("%s of what there is to survey is in zones or outside the fences, and is not counted", Area(c.Barred)))
 	}
-	if c.Area == 0 || c.Share > 1-worthTelling {
+	if len(c.Missed) == 0 || c.Share > 1-worthTelling {
 		return notes
 	}
 	largest := slices.MaxFunc(c.Missed, func(a, b []geom.Point) int {
