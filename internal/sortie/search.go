@@ -12,14 +12,14 @@ import (
 const (
 	// The first round makes firstEdits for each task, and each later one roundGrowth times more, up to mostRoundWork.
 	firstEdits, roundGrowth = 10, 2
-	mostRoundWork           = work.Second / 2
+	mostRoundWork           = work.Second / 3
 	// The search ends after patience rounds that gain under leastGain, or after mostWork. While it has no routes, it goes
 	// on for so many times longer.
 	patience, leastGain = 4, 1e-3
-	mostWork            = 5 * work.Second / 2
+	mostWork            = 3 * work.Second / 2
 	withoutRoutes       = 3
 	// A round cools from temperature times the cost of a typical way.
-	temperature = 1
+	temperature = 2
 )
 
 // search improves the routes, or finds some, from an order for each vehicle.

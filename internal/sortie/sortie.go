@@ -123,8 +123,7 @@ func Plan(ctx context.Context, p *Problem, options Options, hurry context.Contex
 		s.hops[[2]transit.Pose{{At: leg.A}, {At: leg.B}}] = hop{way, Stock{Seconds: p.World.Time(way), Metres: geom.PathLength(way)}}
 	}
 	s.tasks = s.group(s.steps())
-	shares := s.share()
-	s.offer(shares)
+	shares := s.balance()
 	if !p.IsOrdered && (s.best == nil || options.Effort > 0 && !p.IsTour()) {
 		s.search(ctx, shares, options, hurry)
 	}
@@ -153,46 +152,20 @@ func costOf(routes []route) float64 {
 	return last + busyShare*busy
 }
 
-// offer puts the landings into an order for each vehicle, and keeps the routes if they are the best.
-func (s *planner) offer(orders [][]stop) {
+// offer puts the landings into an order for each vehicle, and keeps the routes if they are the best. It returns them,
+// or nil if they break a limit.
+func (s *planner) offer(orders [][]stop) []route {
 	routes := make([]route, len(orders))
 	for v, order := range orders {
 		var ok bool
 		if routes[v], ok = s.split(v, order, true); !ok {
-			return
+			return nil
 		}
 	}
 	if costOf(routes) < costOf(s.best) {
 		s.best = routes
 	}
-}
-
-// share cuts the tour into parts of about equal time, and gives each to the nearest vehicle that has none.
-func (s *planner) share() [][]stop {
-	total := 0.0
-	seconds := make([]float64, len(s.tasks))
-	for i := range s.tasks {
-		pass := &s.tasks[i].passes[0]
-		if seconds[i] = pass.use.Seconds; i > 0 {
-			seconds[i] += s.finder.Least(s.tasks[i-1].passes[0].exit.Pose, pass.entry.Pose)
-		}
-		total += seconds[i]
-	}
-	orders := make([][]stop, len(s.Vehicles))
-	done, parts, v := 0.0, 0, None
-	for i := range s.tasks {
-		pass := &s.tasks[i].passes[0]
-		if v == None || parts < len(orders) && done+seconds[i]/2 > total*float64(parts)/float64(len(orders)) {
-			v, parts = None, parts+1
-			for other, vehicle := range s.Vehicles {
-				if orders[other] == nil && (v == None || vehicle.Start.Distance(pass.entry.At) < s.Vehicles[v].Start.Distance(pass.entry.At)) {
-					v = other
-				}
-			}
-		}
-		orders[v], done = append(orders[v], stop{pass: pass}), done+seconds[i]
-	}
-	return orders
+	return routes
 }
 
 func (s *planner) explain() (result Result) {
