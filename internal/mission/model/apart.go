@@ -21,6 +21,8 @@ const (
 	// changeWorth is the seconds that each higher layer must save, and so must a way round a vehicle at rest.
 	changeWorth = 60
 	mostLayers  = 4
+	// mostHover is the seconds in the air that a vehicle spends to spare itself long waits on the ground.
+	mostHover = 120
 	// layerSlack is the metres between layers beyond the distance, for the error of altimeters.
 	layerSlack = 2
 	// usualCeiling is the legal limit in most countries, which layers do not cross unless the mission says so.
@@ -195,7 +197,9 @@ func (t timer) bestWaits(r Route, level float64) Route {
 			continue
 		}
 		if where.aloft = true; t.hovers() {
-			if hovering := t.withWaits(r, where); hovering != nil && finishOf(hovering) <= finishOf(quickest)+changeWorth && t.isSound(hovering, level) {
+			hovering := t.withWaits(r, where)
+			if hovering != nil && finishOf(hovering) <= finishOf(quickest)+changeWorth &&
+				t.timeAloft(hovering) <= t.timeAloft(quickest)+mostHover && t.isSound(hovering, level) {
 				return hovering
 			}
 		}
@@ -204,6 +208,13 @@ func (t timer) bestWaits(r Route, level float64) Route {
 		}
 		return quickest
 	}
+}
+
+func (m *Mission) timeAloft(r Route) (seconds float64) {
+	for _, flight := range r.Flights() {
+		seconds += m.FlightTime(flight)
+	}
+	return seconds
 }
 
 func (t timer) isSound(r Route, level float64) bool {

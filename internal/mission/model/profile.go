@@ -49,6 +49,12 @@ func (m *Mission) lift(ways []Route, level float64, mend mender) (Route, error) 
 	return r, nil
 }
 
+// noRoomToClimb is an ErrTerrain that does not speak of terrain, since there is none.
+type noRoomToClimb string
+
+func (e noRoomToClimb) Error() string        { return string(e) }
+func (e noRoomToClimb) Is(target error) bool { return target == ErrTerrain }
+
 func (m *Mission) tooSteep(way Route, level float64, at geom.Point) error {
 	from, to := way[0], way[len(way)-1]
 	a, b := m.stopHeight(from, level).height, m.stopHeight(to, level).height
@@ -59,8 +65,8 @@ func (m *Mission) tooSteep(way Route, level float64, at geom.Point) error {
 		return fmt.Errorf("%w: a lane cannot go round the ground near %v, which is unknown, or too steep to stay %g to %g m above it at a climb of %g°; see --band and --climb",
 			ErrTerrain, at, band.low, band.high, m.Climb)
 	case !m.HasTerrain():
-		return fmt.Errorf("%w: the %s from %s, at a height of %g m, to %s, at %g m, are too short for a climb of %g°; see --climb",
-			ErrTerrain, Metres(way.Length()), stopName(from), a, stopName(to), b, m.Climb)
+		return noRoomToClimb(fmt.Sprintf("the %s from %s, at a height of %g m, to %s, at %g m, are too short for a climb of %g°; see --climb",
+			Metres(way.Length()), stopName(from), a, stopName(to), b, m.Climb))
 	default:
 		return fmt.Errorf("%w: near %v, the ground is unknown, or too steep to stay %g to %g m above it at a climb of %g°", ErrTerrain, at, band.low, band.high, m.Climb)
 	}

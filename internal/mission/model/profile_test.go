@@ -58,6 +58,13 @@ func TestOwnHeightsOnTheFlat(t *testing.T) {
 	}
 }
 
+func TestAFixedWingHasNoColumns(t *testing.T) {
+	_, _, err := flown(t, Request{Altitude: 50, Climb: 45, TurnRadius: 20}, stop{Visit, 1500, 1000, 0}, stop{Visit, 1510, 1000, 10})
+	if !errors.Is(err, ErrTerrain) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestOwnHeightsOverHills(t *testing.T) {
 	terrain := saveTile(t, func(east, north float64) float64 { return 500 + 90*math.Sin(east/300)*math.Cos(north/200) })
 	random := rand.New(rand.NewPCG(5, 6))
