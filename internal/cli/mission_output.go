@@ -23,8 +23,8 @@ func (c *missionCommand) checkOutputs(m *mission.Mission) (*output, error) {
 		if !export.Knows(path) && !isReport(path) {
 			return nil, usagef("-o %s names no format; end it in %s", path, missionFormats)
 		}
-		if export.NeedsDegrees(path) && !m.InDegrees() {
-			return nil, usagef("-o %s needs longitudes and latitudes, but a ROS map is in metres; write .csv or .geojson", path)
+		if !isReport(path) && export.NeedsDegrees(path) && !m.InDegrees() {
+			return nil, usagef("-o %s needs longitudes and latitudes, but a ROS map is in metres; write .csv, .geojson or .html", path)
 		}
 		if export.NeedsAltitude(path) && c.spec.Altitude == 0 {
 			return nil, usagef("-o %s is for a multicopter, so it needs an --altitude above 0", path)

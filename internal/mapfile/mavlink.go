@@ -1,6 +1,7 @@
 package mapfile
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -31,7 +32,52 @@ type Flight struct {
 	Slopes          []Slope
 	UntestedHeights source.Diagnostics
 
+	// Names holds those of the waypoints, by their numbers, where a flight stands for a route on a map.
+	Names map[int]string
+
 	items []item
+}
+
+// FlightAlong returns the one route of a map as a mission that takes off at its first point, unless the altitude is 0.
+// It lands only if it comes back there. A point may have its own height and dwell.
+func (m *Map) FlightAlong(altitude float64) (*Flight, error) {
+	if len(m.Legs) == 0 {
+		return nil, fmt.Errorf("%s holds no mission or route to follow", m.Path)
+	}
+	calls := map[geom.Point]Call{}
+	for _, feature := range m.Features {
+		if err := feature.Call.Fault(); err != nil {
+			return nil, err
+		}
+		if feature.Kind == Spot {
+			calls[feature.Rings[0][0]] = feature.Call
+		}
+	}
+	f := &Flight{Home: &m.Legs[0].From, Names: map[int]string{}}
+	add := func(command int, stop Stop) {
+		it := mavlink.Go(command, stop.At, mavlink.Height{Frame: mavlink.AboveHome})
+		if command != mavlink.Land && altitude > 0 {
+			it.Params[6] = cmp.Or(calls[stop.At].Height, altitude)
+		}
+		if command == mavlink.Waypoint {
+			it.Params[0] = calls[stop.At].Dwell
+		}
+		it.Number = len(f.Names) + 1
+		f.items, f.Names[it.Number] = append(f.items, newItem(it, -1)), stop.Name
+	}
+	if altitude > 0 {
+		add(mavlink.TakeOff, *f.Home)
+	}
+	for i, leg := range m.Legs {
+		if i > 0 && leg.From.At != m.Legs[i-1].To.At {
+			return nil, fmt.Errorf("%s holds more than one route to follow: another starts at %s", m.Path, leg.From.Name)
+		}
+		add(mavlink.Waypoint, leg.To)
+	}
+	if altitude > 0 && m.Legs[len(m.Legs)-1].To.At == f.Home.At {
+		add(mavlink.Land, *f.Home)
+	}
+	return f, nil
 }
 
 // Items returns the items, but for home.

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mxplan/mxplan"
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/mapfile"
 	"github.com/mxplan/mxplan/internal/mavlink"
@@ -35,8 +34,8 @@ type followed struct {
 // It runs before the plane is chosen.
 func (m *Mission) adopt(file *mapfile.Map) (stops []mapfile.Stop, err error) {
 	switch {
-	case file.Flight == nil:
-		return nil, fmt.Errorf("%w: --follow takes a .plan or a .waypoints file, and %s is neither", mxplan.ErrUnsupported, file.Path)
+	case file.Flight == nil && m.Done != 0:
+		return nil, fmt.Errorf("--done counts the items of a .plan or a .waypoints file, and %s is neither", file.Path)
 	case len(file.Unread) > 0:
 		return nil, file.Unread
 	case len(m.Visit)+len(m.Cover) > 0:
@@ -45,6 +44,13 @@ func (m *Mission) adopt(file *mapfile.Map) (stops []mapfile.Stop, err error) {
 		return nil, errors.New("--follow keeps the order of one vehicle, so it takes one --start")
 	case len(m.Terrain) > 0:
 		return nil, errors.New("--follow keeps the file's heights, so it takes no --terrain; test what it writes with --check and --terrain")
+	case file.Flight == nil:
+		if slices.ContainsFunc(file.Legs, func(leg mapfile.Leg) bool { return leg.From.At == geom.Point{} || leg.To.At == geom.Point{} }) {
+			return nil, fmt.Errorf("%s cannot be followed through 0,0, which to an autopilot means no position", file.Path)
+		}
+		if file.Flight, err = file.FlightAlong(m.Altitude); err != nil {
+			return nil, err
+		}
 	}
 	o, err := m.readOriginal(file)
 	if err != nil {
@@ -82,7 +88,7 @@ func (m *Mission) adopt(file *mapfile.Map) (stops []mapfile.Stop, err error) {
 		}
 	}
 	for _, s := range o.stages[1:] {
-		stops = append(stops, mapfile.Stop{Name: s.name(), At: s.at})
+		stops = append(stops, mapfile.Stop{Name: o.nameOf(s), At: s.at})
 	}
 	m.noteUnkept(o)
 	return stops, nil
@@ -120,7 +126,7 @@ func (m *Mission) noteUnkept(o *original) {
 		m.notef("commands of %s that are not known are kept, and taken to leave the course as it is: %s", m.Follow, someOf(unknown))
 	}
 	if last := o.stages[len(o.stages)-1]; o.ends && slices.ContainsFunc(last.commands, mavlink.Item.Steers) {
-		m.notef("%s ends with %s; the items after that are kept as they are, and are no part of the route", m.Follow, last.name())
+		m.notef("%s ends with %s; the items after that are kept as they are, and are no part of the route", m.Follow, o.nameOf(last))
 	}
 	if o.slowest > 0 && (m.Speed != o.slowest || m.Speed != o.fastest || m.WindSpeed > 0) {
 		m.notef("%s keeps its own speeds, from %g to %g m/s, but the times are for %g m/s throughout", m.Follow, o.slowest, o.fastest, m.Speed)
@@ -142,10 +148,11 @@ func (m *Mission) followedSites(file *mapfile.Map) (sites []place, err error) {
 	for i, s := range o.stages {
 		if why := f.bars(s); i > 0 && (!o.ends || i < len(o.stages)-1) {
 			if why != "" {
-				dropped = append(dropped, fmt.Sprintf("%s of %s is left out, since it %s%s", s.name(), file.Path, why, keptCommands(s)))
+				dropped = append(dropped, fmt.Sprintf("%s of %s is left out, since it %s%s", o.nameOf(s), file.Path, why, keptCommands(s)))
 			} else {
-				sites = append(sites, f.site(s.name(), f.points[i], float64(i), float64(i)))
-				sites[len(sites)-1].dwell = s.dwell(m.Speed)
+				site := f.site(o.nameOf(s), f.points[i], float64(i), float64(i))
+				site.dwell, site.isKept = s.dwell(m.Speed), !f.changes[i-1] && (i > 1 || f.points[0] == m.homes[0].shape.Centre)
+				sites = append(sites, site)
 			}
 		}
 		if s.works && i+1 < len(o.stages) && (!o.ends || i+2 < len(o.stages) || m.keepsEnd(o)) {
@@ -187,14 +194,14 @@ type follower struct {
 	// points holds the stages on the plane, and changes whether the leg from each must change.
 	points  []geom.Point
 	changes []bool
-	// free is where a lane that is cut may run.
+	// free is where a lane that is cut may run, with room to turn away at its ends.
 	free *route.Map
 }
 
 // newFollower leaves a leg alone that keeps the margin from all but the file's own fences, and the clearance from those.
 func (m *Mission) newFollower(o *original) follower {
 	wide := m.keeping(max(m.Clearance, m.Margin))
-	f := follower{Mission: m, original: o, free: m.newWidener().at(wide.Clearance).space}
+	f := follower{Mission: m, original: o, free: m.newWidener().at(wide.Clearance + m.TurnRadius).space}
 	for _, s := range o.stages {
 		f.points = append(f.points, m.plane.Project(m.round(s.at)))
 	}
@@ -259,7 +266,7 @@ func (f follower) lanes(i int) (lanes []place) {
 		pieces := max(1, math.Ceil((span.To-span.From)*length/reach))
 		for piece := 0.0; piece < pieces && length > 0 && len(lanes) <= maxPlaces; piece++ {
 			from, to := span.From+(span.To-span.From)*piece/pieces, span.To-(span.To-span.From)*(pieces-piece-1)/pieces
-			lane := f.site("the leg to "+f.stages[i+1].name(), at(from), float64(i)+from, float64(i)+to)
+			lane := f.site("the leg to "+f.nameOf(f.stages[i+1]), at(from), float64(i)+from, float64(i)+to)
 			lane.exit = new(at(to))
 			lanes = append(lanes, lane)
 		}

@@ -36,7 +36,9 @@ type stage struct {
 	works bool
 }
 
-func (s stage) name() string { return fmt.Sprintf("item %d", s.item.Number) }
+func (o *original) nameOf(s stage) string {
+	return cmp.Or(o.Names[s.item.Number], fmt.Sprintf("item %d", s.item.Number))
+}
 
 // dwell returns the seconds for which the vehicle stays.
 func (s stage) dwell(speed float64) (seconds float64) {

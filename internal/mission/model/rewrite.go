@@ -37,12 +37,12 @@ func (m *Mission) Rewrite(r Route) (scripts []Script) {
 	for _, w.flight = range r.Flights() {
 		w.script = Script{
 			Home:   mavlink.Go(mavlink.Waypoint, w.flight[0].At, mavlink.Height{Metres: o.HomeAltitude, Frame: mavlink.AboveSea}),
-			Stored: o.stored, VehicleType: o.VehicleType, Firmware: o.Firmware, HoverSpeed: o.HoverSpeed, CruiseSpeed: o.CruiseSpeed, KeepsUnset: !o.IsPlan,
+			Stored: o.stored, VehicleType: o.VehicleType, Firmware: o.Firmware, HoverSpeed: o.HoverSpeed, CruiseSpeed: o.CruiseSpeed, KeepsUnset: !o.IsPlan && o.Names == nil,
 		}
 		if o.Home != nil && m.round(o.Home.At) == w.flight[0].At {
 			w.script.Home.Params[4], w.script.Home.Params[5] = o.Home.At.Y, o.Home.At.X
 		}
-		w.actual, w.strays = nil, false
+		w.script.Home.Params[3], w.actual, w.strays = 0, nil, false
 		w.begin()
 		w.fly()
 		w.settle(len(r) == len(w.flight))
@@ -57,7 +57,9 @@ func (w *rewriter) warnf(format string, args ...any) {
 
 // add writes a new item.
 func (w *rewriter) add(it mavlink.Item) {
-	it.Number, it.Pauses = 0, false
+	if it.Number, it.Pauses = 0, false; it.Goes() && !w.IsPlan { // rows seldom leave the heading unset
+		it.Params[3] = 0
+	}
 	w.script.Items, w.actual = append(w.script.Items, it), w.actual.After(it)
 }
 
@@ -156,9 +158,8 @@ func (w *rewriter) fly() {
 		isFinal := last == len(w.flight)-1
 		endsAsGiven := isFinal && (end.Kind == Home || end.Kind == End) && w.endsAsGiven()
 		hasSite := slices.ContainsFunc(here, func(p Waypoint) bool { return p.Kind == Visit })
-		goesOn := here[0].Kind == LaneEnd && end.Kind == LaneStart && int(here[0].place.from) == int(end.place.from)
 		hasPosition := endsAsGiven && (w.stages[len(w.stages)-1].item.Command == mavlink.Return || w.stages[len(w.stages)-1].item.At() != geom.Point{})
-		if first > 0 && !hasSite && !goesOn && !hasPosition {
+		if first > 0 && !hasSite && !hasPosition {
 			w.add(mavlink.Go(mavlink.Waypoint, end.At, w.heightOf(first)))
 			w.strays = true
 		}
@@ -229,18 +230,37 @@ func (w *rewriter) finish(asGiven bool) {
 	w.catchUp(len(w.stages))
 }
 
-// followedHeights gives a route the heights that its items will have, as metres above the take-off.
-func (m *Mission) followedHeights(r Route) Route {
+// isOnCourse reports whether a waypoint lies on the course of the mission that is followed.
+func (w Waypoint) isOnCourse() bool {
+	return w.Kind == Visit || w.Kind == LaneStart || w.Kind == LaneEnd
+}
+
+// progress returns how far along that course it is.
+func (w Waypoint) progress() float64 {
+	if w.Kind == LaneEnd {
+		return w.place.to
+	}
+	return w.place.from
+}
+
+// followedHeights gives a route the heights that its items will have, as metres above the take-off. It also joins the
+// pieces of a lane that no recharge has come between.
+func (m *Mission) followedHeights(pieces Route) (r Route) {
+	for _, p := range pieces {
+		if last := len(r) - 1; p.Kind == LaneStart && r[last].Kind == LaneEnd && r[last].At == p.At && int(r[last].place.from) == int(p.place.from) {
+			r = r[:last]
+		} else {
+			r = append(r, p)
+		}
+	}
 	w := &rewriter{Mission: m, original: m.homes[0].original}
 	for _, w.flight = range r.Flights() {
 		for i, p := range w.flight {
 			if m.Altitude > 0 && (i > 0 || p.Kind == Start) {
 				w.flight[i].Height = w.aboveHome(w.heightOf(i))
 			}
-			if p.Kind == Visit || p.Kind == LaneStart {
-				w.progress = p.place.from
-			} else if p.Kind == LaneEnd {
-				w.progress = p.place.to
+			if p.isOnCourse() {
+				w.progress = p.progress()
 			}
 		}
 	}
@@ -251,22 +271,18 @@ func (m *Mission) followedHeights(r Route) Route {
 // heightOf returns the height for a new waypoint. A detour slopes as the course that it leaves out, and is as high as
 // any waypoint that it skips. The ways to and from the ground are level.
 func (w *rewriter) heightOf(i int) mavlink.Height {
-	isOnCourse := func(p Waypoint) bool { return p.Kind == Visit || p.Kind == LaneStart || p.Kind == LaneEnd }
 	before, after := i, i
-	for before > 0 && !isOnCourse(w.flight[before]) {
+	for before > 0 && !w.flight[before].isOnCourse() {
 		before--
 	}
-	for after < len(w.flight) && !isOnCourse(w.flight[after]) {
+	for after < len(w.flight) && !w.flight[after].isOnCourse() {
 		after++
 	}
 	leaves := w.heightAt(w.progress)
 	if after == len(w.flight) {
 		return leaves
 	}
-	target := w.flight[after].place.from
-	if w.flight[after].Kind == LaneEnd {
-		target = w.flight[after].place.to
-	}
+	target := w.flight[after].progress()
 	height := w.heightAt(target)
 	if w.flight[after].Kind == Visit {
 		height = w.stages[int(target)].arrives

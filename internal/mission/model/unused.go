@@ -10,7 +10,7 @@ import (
 // noteUnused tells of all in the files that the readers leave out, or that no flag has a use for.
 func (m *Mission) noteUnused(files *inputs) {
 	for _, file := range files.all {
-		if slices.Contains(files.follow, file) { // which loses nothing that it does not tell of itself
+		if file.Flight != nil && slices.Contains(files.follow, file) { // which loses nothing that it does not tell of itself
 			continue
 		}
 		warnings := file.Warnings
@@ -55,6 +55,7 @@ func (m *Mission) noteUnusedFeatures(files *inputs, file *mapfile.Map) {
 		{files.avoid, func(f mapfile.Feature) bool { return f.Role == mapfile.Plain }, "a waypoint is no zone"},
 		{files.within, isArea, "a fence is a polygon or a circle"},
 		{files.checked, onLegsOf(file), "only legs are checked"},
+		{files.follow, onLegsOf(file), "only legs are followed"},
 	}
 	uses = slices.DeleteFunc(uses, func(u use) bool { return !slices.Contains(u.files, file) })
 	var unused []string
