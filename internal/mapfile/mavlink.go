@@ -39,7 +39,8 @@ type Flight struct {
 }
 
 // FlightAlong returns the one route of a map as a mission that takes off at its first point, unless the altitude is 0.
-// It lands only if it comes back there. A point may have its own height and dwell.
+// It lands only if it comes back there. A point may have its own height and dwell, whose headings are then taken from
+// the map, so that nothing calls them unused.
 func (m *Map) FlightAlong(altitude float64) (*Flight, error) {
 	if len(m.Legs) == 0 {
 		return nil, fmt.Errorf("%s holds no mission or route to follow", m.Path)
@@ -77,6 +78,7 @@ func (m *Map) FlightAlong(altitude float64) (*Flight, error) {
 	if altitude > 0 && m.Legs[len(m.Legs)-1].To.At == f.Home.At {
 		add(mavlink.Land, *f.Home)
 	}
+	m.Headings = slices.DeleteFunc(m.Headings, func(h Heading) bool { return h.IsRead && (h.Term == Dwell || h.Term == Height && altitude > 0) })
 	return f, nil
 }
 
