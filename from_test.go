@@ -10,6 +10,7 @@ import (
 
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/task"
+	"github.com/mxplan/mxplan/internal/work"
 )
 
 // kindsOfTask has one for each search. In each, the roundabout plan is valid and dear, and the change breaks it.
@@ -173,5 +174,33 @@ func TestAClearanceIsKeptByStepsThatOverlapToo(t *testing.T) {
 		if result := mustSolve(t, p, Options{From: given, Clearance: clearance, Effort: FirstPlan}); (result.From.Fate == Kept) != fits {
 			t.Errorf("with a clearance of %v the plan was %s", clearance, result.From.Fate)
 		}
+	}
+}
+
+// Each round takes some steps, and finds the obstacle somewhere else. Two runs at once share what the others found.
+func TestARobotPlansAgainAndAgain(t *testing.T) {
+	p, random := mustParse(t, deliveryDomain, deliveries(20, 4, 20)), rand.New(rand.NewPCG(3, 0))
+	steps := mustSolve(t, p, Options{Effort: FirstPlan}).Plan
+	for round := range 5 {
+		next, rest, err := p.After(steps, 4)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if round > 0 {
+			next = mustChange(t, next, RemoveObject("new"))
+		}
+		p = mustChange(t, next, breaking(t, next, rest, deliveryObstacle, random)...)
+		var results [2]Result
+		var errs [2]error
+		work.Together(len(results), func(i int) { results[i], errs[i] = p.Solve(t.Context(), Options{From: rest, Effort: FirstPlan}) })
+		for i, result := range results {
+			if errs[i] != nil || result.From.Fate != Repaired {
+				t.Fatalf("round %d: %+v, %v", round, result.From, errs[i])
+			}
+		}
+		steps = results[0].Plan
+	}
+	if len(p.memory.Charts()) < 2 {
+		t.Error("no routes were kept")
 	}
 }

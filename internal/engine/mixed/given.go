@@ -1,13 +1,16 @@
 package mixed
 
 import (
+	"time"
+
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/refine"
 	"github.com/mxplan/mxplan/internal/skeleton"
 	"github.com/mxplan/mxplan/internal/work"
 )
 
-// The flaws of a given plan are answered for repairWork, and repairWorkPerStop. The ordinary search then has its turn.
+// The flaws of a given plan are answered for repairWork and repairWorkPerStop, and at most half of the time that is left.
+// The ordinary search then has its turn.
 const (
 	repairWork        = 500 * work.Millisecond
 	repairWorkPerStop = 5 * work.Millisecond
@@ -65,7 +68,9 @@ func (p *planner) resumeDraft(d skeleton.Draft) improver {
 // solveGiven answers the flaws of a draft in turn or, where amounts fall short, all at once.
 func (p *planner) solveGiven(d skeleton.Draft, relieves bool) {
 	w := p.team.leader()
-	w.yield = w.meter.Allow(min(repairWork+repairWorkPerStop*work.Amount(d.Len()), p.left())).Lasts
+	budget, began := w.meter.Allow(min(repairWork+repairWorkPerStop*work.Amount(d.Len()), p.left())), time.Now()
+	deadline, isLimited := p.ctx.Deadline()
+	w.yield = func() bool { return budget.Lasts() && (!isLimited || time.Since(began) < time.Until(deadline)) }
 	defer func() { w.yield = nil }()
 	if w.editor.Load(d); relieves {
 		w.relieve(givenPatience, false)
