@@ -88,10 +88,10 @@ func (m *Mission) Solve(ctx context.Context, options mxplan.Options) (mxplan.Res
 	if err != nil || result.Status == mxplan.Solved {
 		return result, err
 	}
-	result.Reasons = slices.Concat(causes.Likely, result.Reasons)
 	if result.Status == mxplan.Unsolvable && !m.model.Confirms(ctx) {
 		result.Status = mxplan.NoPlan
 	}
+	result.Reasons = slices.Concat(causes.Likely, m.model.Reworded(result.Reasons))
 	return result, nil
 }
 

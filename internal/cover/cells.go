@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/transit"
 )
 
 const (
@@ -13,6 +14,8 @@ const (
 	mostDirections, mostCuts = 16, 24
 	// A cut must save leastSaving lanes, since each cell wastes part of its last one.
 	leastSaving = 2
+	// The slope of a cell is judged at groundSamples points, each by a line of climbingReadings.
+	groundSamples, climbingReadings = 24, 8
 )
 
 // cell is some ground with its outline, and the best direction for lanes there.
@@ -53,6 +56,10 @@ func (s *Survey) newCell(ground []piece, outline []geom.Segment) cell {
 	for _, edge := range outline[:min(len(outline), mostDirections)] {
 		directions = append(directions, edge.B.Sub(edge.A).Unit())
 	}
+	var samples []geom.Point
+	if s.World.Relief != nil {
+		samples, directions = samplesOf(ground), append(directions, transit.Compass(2 * mostDirections)[:mostDirections]...)
+	}
 	best, length, steady := cell{ground: ground, outline: outline, seconds: math.Inf(1)}, areaOf(ground)/s.Swath, s.World.Pace
 	steady.Acceleration = 0
 	for _, along := range directions {
@@ -60,11 +67,37 @@ func (s *Survey) newCell(ground []piece, outline []geom.Segment) cell {
 		for _, edge := range outline {
 			width += math.Abs(along.Cross(edge.B.Sub(edge.A)))
 		}
-		if seconds := length*steady.EitherWay(along) + width/(2*s.Swath)*s.overhead; seconds < best.seconds && along != (geom.Point{}) {
+		if seconds := length*(steady.EitherWay(along)+s.climbing(samples, along)) + width/(2*s.Swath)*s.overhead; seconds < best.seconds && along != (geom.Point{}) {
 			best.along, best.seconds = along, seconds
 		}
 	}
 	return best
+}
+
+// samplesOf returns about groundSamples points of some ground, spread by area.
+func samplesOf(ground []piece) (samples []geom.Point) {
+	// The fractions of multiples of these are spread evenly over a square.
+	const first, second = 0.7548776662, 0.5698402910
+	share, due := areaOf(ground)/groundSamples, 0.5
+	for _, p := range ground {
+		for i := 2; i < len(p); i++ {
+			for due += (piece{p[0], p[i-1], p[i]}).area() / share; due >= 1; due-- {
+				n := float64(len(samples) + 1)
+				samples = append(samples, p[0].Lerp(p[i-1].Lerp(p[i], math.Mod(n*first, 1)), math.Sqrt(math.Mod(n*second, 1))))
+			}
+		}
+	}
+	return samples
+}
+
+// climbing returns the mean seconds that the ground adds to a metre of lane through some points.
+func (s *Survey) climbing(samples []geom.Point, along geom.Point) (mean float64) {
+	for _, at := range samples {
+		half := climbingReadings * s.World.Relief.Spacing / 2
+		forth, back := s.World.Climbing(geom.Segment{A: at.Sub(along.Scale(half)), B: at.Add(along.Scale(half))})
+		mean += (forth + back) / (4 * half * float64(len(samples)))
+	}
+	return mean
 }
 
 // divide cuts a cell along the line of one of its edges, for as long as that saves lanes.

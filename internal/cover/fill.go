@@ -144,10 +144,10 @@ func (f *filler) hug(p piece, try func(line)) {
 // returns how many they then are.
 func (f *filler) take(o offer, front int) int {
 	l := f.newLane(o.from(o.low, o.high))
-	if f.seconds += f.secondsOf(&o); o.extends != nil {
-		f.lanes[slices.Index(f.lanes, o.extends)] = l
+	if f.seconds += l.seconds; o.extends != nil {
+		f.lanes[slices.Index(f.lanes, o.extends)], f.seconds = l, f.seconds-o.extends.seconds
 	} else {
-		f.lanes = append(f.lanes, l)
+		f.lanes, f.seconds = append(f.lanes, l), f.seconds+f.link
 	}
 	rest, strip, newFront := f.spare[:0], []*stencil{l.strip}, 0
 	for i, p := range f.open {

@@ -9,8 +9,8 @@ import (
 	"github.com/mxplan/mxplan/internal/transit"
 )
 
-// workPerRuns is that of finding where a line is free.
-const workPerRuns = 120
+// The work of finding where a line is free, and of each reading of the ground under it.
+const workPerRuns, workPerReading = 120, 40
 
 // lane is a Lane with what the search needs of it. It never changes.
 type lane struct {
@@ -23,7 +23,8 @@ type lane struct {
 
 func (s *Survey) newLane(run geom.Segment) *lane {
 	move := run.B.Sub(run.A)
-	return &lane{Lane{run, NoSpot}, move.Unit(), stencilOf(s.strip(run)), s.World.EitherWay(move) + s.fee}
+	forth, back := s.World.Climbing(run)
+	return &lane{Lane{run, NoSpot}, move.Unit(), stencilOf(s.strip(run)), s.World.EitherWay(move) + (forth+back)/2 + s.fee}
 }
 
 // line is where lanes may lie: along a direction, at some level to its left.
@@ -84,7 +85,7 @@ func (f *liner) findBits(l line, ground []piece) (low, high float64) {
 
 // runs returns the free parts of a line from low to high.
 func (f *liner) runs(l line, low, high float64) []geom.Span {
-	f.spent += workPerRuns
+	f.spent += workPerRuns + workPerReading*f.World.Readings(high-low)
 	runs := f.World.Runs(l.from(low, high))
 	for i, run := range runs {
 		runs[i] = geom.Span{From: low + run.From*(high-low), To: low + run.To*(high-low)}

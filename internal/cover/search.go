@@ -108,7 +108,7 @@ func (s *search) anneal(hurry context.Context, effort float64) {
 	for progress := 0.0; progress < 1 && hurry.Err() == nil; {
 		s.move(unit * hottest * math.Pow(coldest/hottest, progress) * s.random.ExpFloat64())
 		s.charge()
-		progress = float64(s.meter.Spent()-before)/effort
+		progress = float64(s.meter.Spent()-before) / effort
 		if spent := float64(time.Since(began)) / float64(deadline.Sub(began)); isLimited {
 			progress = max(progress, (spent-countedShare)/(1-countedShare))
 		}

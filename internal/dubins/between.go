@@ -12,6 +12,8 @@ const (
 	narrowBand, wideBand = 1.5, 8
 	// The ends of a way get gates at each swingStep of a turn to either side.
 	swingStep = math.Pi / 4
+	// An escape tries up to mostEscapes poses, and tells them apart by cells of escapeCell radii and by escapeStep of heading.
+	mostEscapes, escapeCell, escapeStep = 300, 0.25, math.Pi / 6
 )
 
 // Direct returns the arcs of the cheapest clear path of three between two poses, or nil.
@@ -33,6 +35,7 @@ func (s *Search) Between(from, to Pose, guide []geom.Point) []Arc {
 		s.addSwings(from, 1)
 		s.addSwings(to, -1)
 		s.addAlong(guide)
+		s.gates = slices.Concat(s.gates, s.Escape(from, 1), s.Escape(to, -1))
 		gates, found := s.detour(from, to, own*band)
 		if !found {
 			continue
@@ -42,6 +45,37 @@ func (s *Search) Between(from, to Pose, guide []geom.Point) []Arc {
 			arcs, from = append(arcs, s.Direct(from, next)...), next
 		}
 		return arcs
+	}
+	return nil
+}
+
+// Escape returns the poses of a way from one to where a whole circle is clear or, with a sense of -1, from there to it. It
+// returns nil if a search by short arcs finds none.
+func (s *Search) Escape(from Pose, sense float64) []Pose {
+	type cell struct{ x, y, heading int }
+	poses, parents, seen := []Pose{from}, []int{-1}, map[cell]bool{}
+	// The stack holds those still to go on from. Straight on is tried first, which follows a channel.
+	for stack := []int{0}; len(stack) > 0 && len(poses) < mostEscapes; {
+		i := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		for _, radius := range [...]float64{s.vehicle.Left, -s.vehicle.Right} {
+			if s.isClear(poses[i], []Arc{{radius, sense * wholeTurn * math.Abs(radius)}}) {
+				var way []Pose
+				for ; i >= 0; i = parents[i] {
+					way = append(way, poses[i])
+				}
+				return way
+			}
+		}
+		for _, radius := range [...]float64{s.vehicle.Left, -s.vehicle.Right, 0} {
+			step := Arc{radius, sense * escapeStep * s.radius}
+			next := poses[i].After(step)
+			at := next.At.Sub(from.At).Scale(1 / (escapeCell * s.radius))
+			c := cell{int(math.Round(at.X)), int(math.Round(at.Y)), int(math.Round(math.Remainder(next.Heading-from.Heading, 2*math.Pi) / escapeStep))}
+			if !seen[c] && s.isClear(poses[i], []Arc{step}) {
+				seen[c], stack, poses, parents = true, append(stack, len(poses)), append(poses, next), append(parents, i)
+			}
+		}
 	}
 	return nil
 }

@@ -35,6 +35,12 @@ func (m *Map) Clear(a, b geom.Point) bool {
 	return finite(a) && finite(b) && s.keeps(a, b, s.clearance) && s.allows(a)
 }
 
+// Onward is Clear for a segment that starts at a free point, which spares it the test of that.
+func (m *Map) Onward(a, b geom.Point) bool {
+	s := m.space()
+	return finite(b) && s.keeps(a, b, s.clearance)
+}
+
 // NearestFree returns p if it is free, and otherwise the nearest point that is free with a hair to
 // spare. It fails only if there is no such point.
 func (m *Map) NearestFree(p geom.Point) (geom.Point, bool) {

@@ -164,6 +164,10 @@ func (r *routing) estimate() {
 	for i, p := range r.places {
 		entries[i], exits[i] = number(p.entry.At), number(p.exit.At)
 	}
+	heights := make([]float64, len(points))
+	for i := 0; i < len(points) && r.World.Relief != nil; i++ {
+		heights[i] = r.World.Relief.Height(points[i])
+	}
 	detours, pace := r.finder.Detours(points, points), r.World.Pace
 	for i, from := range r.places {
 		for j, to := range r.places {
@@ -176,6 +180,11 @@ func (r *routing) estimate() {
 			use := Stock{Seconds: pace.Leg(move) + turning + extra/pace.Speed + to.steps[0].opening, Metres: move.Length() + extra + turning*pace.Speed}
 			if extra > geom.BoxOf(from.exit.At, to.entry.At).Magnitude()*roundingShare {
 				use.Seconds += cornersRound * pace.Ramp()
+			}
+			if relief := r.World.Relief; relief != nil {
+				if rise := heights[entries[j]] - heights[exits[i]]; !math.IsNaN(rise) {
+					use.Seconds = max(use.Seconds, rise/relief.Up, -rise/relief.Down)
+				}
 			}
 			r.set(i, j, use)
 		}

@@ -38,6 +38,7 @@ func (s *planner) search(ctx context.Context, orders [][]stop, options Options, 
 	if s.best == nil && slices.ContainsFunc(s.Jobs, func(j Job) bool { return !j.isPlain() }) {
 		orders = make([][]stop, len(orders))
 	}
+	begun := s.meter.Spent()
 	for idle, edits := 0, firstEdits*len(s.tasks); ; {
 		effort, lasting := options.Effort, hurry
 		if s.best == nil {
@@ -48,7 +49,7 @@ func (s *planner) search(ctx context.Context, orders [][]stop, options Options, 
 			}
 		}
 		before, spent := costOf(s.best), meters[0].Spent()
-		if lasting.Err() != nil || float64(idle) >= patience*effort || float64(spent) >= effort*float64(mostWork) {
+		if lasting.Err() != nil || float64(idle) >= patience*effort || float64(spent+s.meter.Spent()-begun) >= effort*float64(mostWork) {
 			return
 		}
 		orders = r.round(lasting, orders, edits, randoms, meters)

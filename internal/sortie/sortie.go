@@ -119,8 +119,7 @@ func Plan(ctx context.Context, p *Problem, options Options, hurry context.Contex
 	s := &planner{Problem: p, meter: &work.Meter{}, hops: map[[2]transit.Pose]hop{}}
 	s.finder = p.World.NewFinder(ctx, s.meter)
 	for _, leg := range p.Straight {
-		way := []geom.Point{leg.A, leg.B}
-		s.hops[[2]transit.Pose{{At: leg.A}, {At: leg.B}}] = hop{way, Stock{Seconds: p.World.Time(way), Metres: geom.PathLength(way)}}
+		s.hops[[2]transit.Pose{{At: leg.A}, {At: leg.B}}] = s.hopAlong([]geom.Point{leg.A, leg.B})
 	}
 	s.tasks = s.group(s.steps())
 	shares := s.balance()

@@ -1,6 +1,7 @@
 package sortie
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -17,6 +18,8 @@ const (
 	usualTasks, mostLoose = 120, 400
 	// A site is tried at up to mostPoints, or with a turning radius at turningPoints with siteHeadings each.
 	mostPoints, turningPoints, siteHeadings = 8, 2, 8
+	// The first heading is the best of fineHeadings, since few may fit a narrow place.
+	fineHeadings = 36
 )
 
 // gate is a pose at which a step begins or ends, with the job if that is a lane.
@@ -70,9 +73,18 @@ func (s *planner) hop(from, to transit.Pose) hop {
 	if !isKnown {
 		h = hop{s.finder.Way(from, to), Stock{math.Inf(1), math.Inf(1), 0}}
 		if h.way != nil {
-			h.use = Stock{Seconds: s.World.Time(h.way), Metres: geom.PathLength(h.way)}
+			h = s.hopAlong(h.way)
 		}
 		s.hops[key] = h
+	}
+	return h
+}
+
+func (s *planner) hopAlong(way []geom.Point) hop {
+	h := hop{way, Stock{Seconds: s.World.Time(way), Metres: geom.PathLength(way)}}
+	for i := 1; i < len(way); i++ {
+		climbing, _ := s.World.Climbing(geom.Segment{A: way[i-1], B: way[i]})
+		h.use.Seconds += climbing
 	}
 	return h
 }
@@ -138,7 +150,7 @@ func (s *planner) laneStep(from, to gate) step {
 	return step{from.lane, from, to, opening}
 }
 
-// passingHeading returns the mean of the headings to a site and from it, or else the first of the compass that has room.
+// passingHeading returns the mean of the headings to a site and from it, or else the nearest to that which has room.
 func (s *planner) passingHeading(j int) geom.Point {
 	at, before, heading := s.Jobs[j].Lane.A, s.Vehicles[0].Start, geom.Point{}
 	if j > 0 {
@@ -152,15 +164,14 @@ func (s *planner) passingHeading(j int) geom.Point {
 	if heading = heading.Unit(); heading == (geom.Point{}) {
 		heading = at.Sub(before).Unit().Left()
 	}
-	for _, h := range append([]geom.Point{heading}, transit.Compass(2*siteHeadings)...) {
-		if h != (geom.Point{}) && s.mayTurnAt(transit.Pose{At: at, Heading: h}) {
+	headings := transit.Compass(fineHeadings)
+	slices.SortStableFunc(headings, func(a, b geom.Point) int { return cmp.Compare(b.Dot(heading), a.Dot(heading)) })
+	for _, h := range append([]geom.Point{heading}, headings...) {
+		if h != (geom.Point{}) && s.finder.CanPass(transit.Pose{At: at, Heading: h}) {
 			return h
 		}
 	}
-	if heading == (geom.Point{}) {
-		return geom.Point{X: 1}
-	}
-	return heading
+	return headings[0]
 }
 
 func (s *planner) passOf(steps ...step) pass {
@@ -168,7 +179,8 @@ func (s *planner) passOf(steps ...step) pass {
 	p := pass{steps: steps, entry: steps[0].entry, exit: steps[0].entry, open: first.Open, close: first.Close}
 	for i, step := range steps {
 		if move, job := step.exit.At.Sub(step.entry.At), &s.Jobs[step.job]; i == 0 {
-			p.use = Stock{s.World.Cruise(move) + job.Dwell, move.Length(), job.Demand}
+			climbing, _ := s.World.Climbing(geom.Segment{A: step.entry.At, B: step.exit.At})
+			p.use = Stock{s.World.Cruise(move) + climbing + job.Dwell, move.Length(), job.Demand}
 		} else {
 			alone := s.passOf(step)
 			p.use = p.use.plus(s.reach(p.exit, &alone)).plus(alone.use)
@@ -232,11 +244,11 @@ func (s *planner) taskOf(steps []step) task {
 	default:
 		count, headings := min(len(job.Points), mostPoints), []geom.Point{{}}
 		if s.World.TurnRadius > 0 {
-			count, headings = min(count, turningPoints), transit.Compass(siteHeadings)
+			count, headings = min(count, turningPoints), append(transit.Compass(siteHeadings), steps[0].entry.Reversed().Heading)
 		}
 		for i := range count {
 			for _, heading := range headings {
-				if at := (gate{transit.Pose{At: job.Points[i*len(job.Points)/count], Heading: heading}, None}); at != steps[0].entry {
+				if at := (gate{transit.Pose{At: job.Points[i*len(job.Points)/count], Heading: heading}, None}); at != steps[0].entry && s.finder.CanPass(at.Pose) {
 					t.passes = append(t.passes, s.passOf(step{job: steps[0].job, entry: at, exit: at}))
 				}
 			}

@@ -33,16 +33,18 @@ type Finder struct {
 	ctx   context.Context //nolint:containedctx // routers are made on demand
 	meter *work.Meter
 	// routers and turners have an entry for each level that has been needed.
-	routers []*route.Router
-	turners []*dubins.Search
-	vehicle dubins.Vehicle
+	routers  []*route.Router
+	turners  []*dubins.Search
+	vehicle  dubins.Vehicle
+	escaping map[levelled]bool
 }
 
 // NewFinder returns a finder, which finds no way round an obstacle once ctx has ended.
 func (w *World) NewFinder(ctx context.Context, meter *work.Meter) *Finder {
 	return &Finder{
 		World: w, ctx: ctx, meter: meter, routers: make([]*route.Router, len(w.levels)), turners: make([]*dubins.Search, len(w.levels)),
-		vehicle: dubins.Vehicle{Left: w.TurnRadius, Right: w.TurnRadius, Ahead: dubins.Rates{Straight: 1, Left: 1, Right: 1}, Stride: stride},
+		vehicle:  dubins.Vehicle{Left: w.TurnRadius, Right: w.TurnRadius, Ahead: dubins.Rates{Straight: 1, Left: 1, Right: 1}, Stride: stride},
+		escaping: map[levelled]bool{},
 	}
 }
 

@@ -7,23 +7,33 @@ import (
 
 	"github.com/mxplan/mxplan/internal/dubins"
 	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/route"
 )
 
 const (
-	// An end with no heading is tried at compassPoints of them. Round obstacles, only the mostTried best pairs are.
-	compassPoints = 12
-	mostTried     = 6
+	// An end with no heading is tried at compassPoints of them. The mostTried best pairs get a direct path,
+	// and the mostSearched best a search.
+	compassPoints           = 12
+	mostTried, mostSearched = 6, 2
 	// Corners are at least leastChord turning radii apart, so that rounding them does not bend the way.
 	leastChord = stride / 2
 
 	workPerTurn = 25
 )
 
+// onward is a map for paths that begin in free space, and so can leave it only through a wall. It shuts when it is late.
+type onward struct {
+	*route.Map
+	isLate func() bool
+}
+
+func (o onward) Clear(from, to geom.Point) bool { return !o.isLate() && o.Onward(from, to) }
+
 func (f *Finder) turner(level int) *dubins.Search {
 	if f.turners[level] == nil {
 		l := f.levels[level]
 		problem := &dubins.Problem{Vehicle: f.vehicle, Obstacles: f.obstacles, Fences: f.fences, Clearance: l.clearance}
-		f.turners[level] = dubins.NewSearch(problem, l.space, nil, f.meter)
+		f.turners[level] = dubins.NewSearch(problem, onward{l.space, f.IsLate}, nil, f.meter)
 	}
 	return f.turners[level]
 }
@@ -98,15 +108,36 @@ func (f *Finder) swung(level int, from, to Pose) []geom.Point {
 	return nil
 }
 
+// escapes reports whether a vehicle can go on from a pose, until it has room to turn right round.
+func (f *Finder) escapes(level int, from Pose) bool {
+	key := levelled{level, from}
+	if _, isKnown := f.escaping[key]; !isKnown {
+		f.escaping[key] = f.turner(level).Escape(from.turning(), 1) != nil
+	}
+	return f.escaping[key]
+}
+
+type levelled struct {
+	level int
+	pose  Pose
+}
+
+// CanPass reports whether a vehicle could both come to a pose and go on from it.
+func (f *Finder) CanPass(p Pose) bool {
+	last := len(f.levels) - 1
+	return f.TurnRadius == 0 || f.escapes(last, p) && f.escapes(last, p.Reversed())
+}
+
 // curved returns a way near a guide that has corners, or nil.
 func (f *Finder) curved(level int, from, to Pose, guide []geom.Point) []geom.Point {
 	last := len(guide) - 1
 	ahead, behind := Pose{guide[1], guide[1].Sub(guide[0]).Unit()}, Pose{guide[last-1], guide[last].Sub(guide[last-1]).Unit()}
 	pairs := f.pairs(from, to, ahead, behind, func(a, b Pose) float64 { return -a.Heading.Dot(ahead.Heading) - b.Heading.Dot(behind.Heading) })
+	pairs = slices.DeleteFunc(pairs, func(pair [2]Pose) bool { return !f.escapes(level, pair[0]) || !f.escapes(level, pair[1].Reversed()) })
 	pairs = slices.CompactFunc(pairs, func(a, b [2]Pose) bool {
 		return a[0].Heading.Dot(b[0].Heading)+a[1].Heading.Dot(b[1].Heading) > 1+math.Cos(leastChord)
 	})
-	for _, pair := range pairs[:min(len(pairs), mostTried)] {
+	for _, pair := range pairs[:min(len(pairs), mostSearched)] {
 		if arcs := f.turner(level).Between(pair[0].turning(), pair[1].turning(), guide); arcs != nil {
 			return f.chords(level, pair[0], to.At, arcs)
 		}

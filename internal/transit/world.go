@@ -20,6 +20,8 @@ const (
 // World is a pace and a map. Goroutines may share it.
 type World struct {
 	Pace
+	// Relief is nil where the ground is of no account.
+	Relief            *Relief
 	obstacles, fences []*geom.Shape
 	// levels holds the map at each clearance, from the widest.
 	levels []level
@@ -46,14 +48,25 @@ func NewWorld(pace Pace, obstacles []*geom.Shape, fences [][]*geom.Shape, cleara
 	return w
 }
 
-// Clearance returns the widest, which runs keep.
-func (w *World) Clearance() float64 { return w.levels[0].clearance }
-
 // NearestFree returns the nearest point that keeps the widest clearance.
 func (w *World) NearestFree(p geom.Point) (geom.Point, bool) { return w.levels[0].space.NearestFree(p) }
 
-// Runs returns the parts of a segment that keep the widest clearance.
-func (w *World) Runs(s geom.Segment) []geom.Span { return w.levels[0].space.FreeSpans(s.A, s.B) }
+// Runs returns the parts of a segment that keep the widest clearance, and whose ground can be followed.
+func (w *World) Runs(s geom.Segment) []geom.Span {
+	spans := w.levels[0].space.FreeSpans(s.A, s.B)
+	if w.Relief != nil {
+		return w.Relief.gentle(s, spans)
+	}
+	return spans
+}
+
+// Readings returns how often the ground is read along some length.
+func (w *World) Readings(length float64) int {
+	if w.Relief == nil {
+		return 0
+	}
+	return 1 + int(length/w.Relief.Spacing)
+}
 
 // TurningRoom returns how far a vehicle that ends a run at a pose must stop short, so as to have a whole circle to
 // turn on, or if it is to be roomy and can be, one to each side. That is infinite if no place within some distance will do.
@@ -93,7 +106,7 @@ func (w *World) isRoundClear(at, toCentre geom.Point) bool {
 	for i := range chords {
 		sin, cos := math.Sincos(float64(i+1) * stride)
 		next := centre.Sub(toCentre.Scale(cos)).Add(toCentre.Left().Scale(sin))
-		if !space.Clear(at, next) {
+		if !space.Onward(at, next) {
 			return false
 		}
 		at = next

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/mxplan/mxplan/internal/geo"
 	"github.com/mxplan/mxplan/internal/geom"
@@ -303,6 +304,24 @@ func (m *Mission) Confirms(ctx context.Context) bool {
 	}
 	ground, err := task.Ground(ctx, model)
 	return err == nil && (proof.New(ctx, ground.Exact()).Impossible() != nil || heuristic.Unsolvable(ctx, ground.Exact()))
+}
+
+// Reworded tells of the sites that the planner's reasons name, which are in the words of the problem.
+func (m *Mission) Reworded(reasons []string) []string {
+	words := strings.FieldsFunc(strings.Join(reasons, " "), func(r rune) bool { return strings.ContainsRune(" \n(),:;", r) })
+	var names []string
+	for _, site := range m.sites {
+		if slices.Contains(words, "visited") && slices.Contains(words, site.object) {
+			names = append(names, site.name)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	if m.Range > 0 {
+		return []string{fmt.Sprintf("no flights within the range were found that take in %s; see --range, --reserve and --recharge", someOf(names))}
+	}
+	return []string{"no route was found that takes in " + someOf(names)}
 }
 
 // leastTotal bounds the summed length of the routes from below. They span the sites and the starts,

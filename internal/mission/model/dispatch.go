@@ -21,10 +21,12 @@ const (
 	improvingShare, lanesShare = 0.85, 0.55
 	// A pad that is an area stands as up to padPoints.
 	padPoints = 4
-	// If the climbs of a flight use its reserve, climbingStep more of each battery is set aside, up to mostClimbing.
-	climbingStep, mostClimbing = 0.08, 0.8
+	// If the climbs of a flight use its reserve, a share of each battery is set aside. It grows by half from climbingStep, up to mostClimbing.
+	climbingStep, mostClimbing = 0.05, 0.8
+	// Lanes are laid as if they had slackShare of the band, since the ground is read less often than for their heights.
+	slackShare = 0.5
 	// roundingRadii is what a turning radius gains, in allowances, so that rounded corners keep it.
-	roundingRadii = 4
+	roundingRadii = 6
 )
 
 // IsDispatched reports whether the time or the shape of a way depends on more than its length. The ways are then found
@@ -80,7 +82,7 @@ func (m *Mission) Dispatch(ctx context.Context, effort Effort) (steps mxplan.Pla
 		if courses := d.courses(result.Routes); m.climbing >= mostClimbing || d.lastsWithHeights(courses) {
 			return m.planOf(courses), true, nil
 		}
-		m.climbing += climbingStep
+		m.climbing, effort.Work = m.climbing+max(climbingStep, m.climbing/2), min(effort.Work, 1)/2
 		d.stockUp()
 	}
 }
@@ -102,7 +104,19 @@ func (m *Mission) newWorld() *transit.World {
 	for _, width := range append(m.Widths(), m.Clearance) {
 		clearances = append(clearances, m.keeping(width).PlannerClearance())
 	}
-	return transit.NewWorld(pace, shapesOf(m.zones), m.fenceShapes(), clearances)
+	world := transit.NewWorld(pace, shapesOf(m.zones), m.fenceShapes(), clearances)
+	if m.HasTerrain() {
+		const metresPerDegree, leastSpacing = 111_000, 10
+		band := m.bandAt(m.Altitude)
+		world.Relief = &transit.Relief{
+			Height: m.groundAt, Spacing: max(leastSpacing, m.rasters[0].Step.Y*metresPerDegree/2),
+			Slack: slackShare * (band.high - band.low) / 2, Gradient: m.gradient(), Up: math.Inf(1), Down: math.Inf(1),
+		}
+		if m.hovers() {
+			world.Relief.Up, world.Relief.Down = climbRate, descentRate
+		}
+	}
+	return world
 }
 
 // gather states the vehicles, the pads and the sites, and tells of the sites in which it finds no free point.

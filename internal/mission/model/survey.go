@@ -120,6 +120,9 @@ func (m *Mission) Unsurveyed() (notes []string) {
 	if m.TurnRadius > 0 {
 		why = "they cannot reach it, keep their clearance or turn there"
 	}
+	if m.HasTerrain() {
+		why += ", or the ground is unknown or too steep for --climb"
+	}
 	if m.hasMargin() {
 		why += fmt.Sprintf("; --clearance replaces the margin of %g m", m.Margin)
 	}
