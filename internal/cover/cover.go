@@ -62,7 +62,7 @@ const (
 	// The usual work of improvement is workPerLane for each lane. With that of the first lanes it is at most mostWork, but
 	// that leaves it leastWork.
 	workPerLane         = 15 * work.Millisecond
-	mostWork, leastWork = 4 * work.Second, work.Second
+	mostWork, leastWork = 3 * work.Second, work.Second
 
 	// A missed piece that is narrower than sliver swaths is not shown.
 	sliver = 0.002
@@ -104,14 +104,17 @@ func (s *Survey) Tour(ctx context.Context, options Options, hurry context.Contex
 	if !searches[0].construct() {
 		return nil
 	}
-	first, firstCost := searches[0].lanesInOrder(), searches[0].cost()
-	if options.Effort == 0 || len(first) == 0 {
-		return first
+	lead := searches[0]
+	count := len(lead.tour.slots) - 1
+	if options.Effort == 0 || count == 0 {
+		return lead.lanesInOrder()
 	}
+	lead.tour.improveAll(hurry, lead.meter.Allow(work.Amount(min(options.Effort*float64(mostWork), float64(work.Unlimited)))))
+	first, firstCost := lead.lanesInOrder(), lead.cost()
 	for i := 1; i < len(searches); i++ {
-		searches[i] = searches[0].fork(ctx, rand.New(rand.NewPCG(options.Seed, uint64(i))))
+		searches[i] = lead.fork(ctx, rand.New(rand.NewPCG(options.Seed, uint64(i))))
 	}
-	effort := options.Effort * float64(min(workPerLane*work.Amount(len(first)), max(mostWork-searches[0].meter.Spent(), leastWork)))
+	effort := options.Effort * float64(min(workPerLane*work.Amount(count), max(mostWork-lead.meter.Spent(), leastWork)))
 	work.Together(len(searches), func(i int) { searches[i].anneal(hurry, effort) })
 	best := slices.MinFunc(searches, func(a, b *search) int { return int(math.Copysign(1, a.cost()-b.cost())) })
 	if best.cost() < firstCost {

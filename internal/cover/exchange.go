@@ -1,6 +1,11 @@
 package cover
 
-import "slices"
+import (
+	"context"
+	"slices"
+
+	"github.com/mxplan/mxplan/internal/work"
+)
 
 // breadths holds how many neighbours are tried at each step of an exchange.
 var breadths = [...]int{7, 5, 3, 2}
@@ -15,9 +20,9 @@ const (
 )
 
 // improve makes sequential exchanges of links from the ends in the queue, until none gains (Lin and Kernighan, 1973).
-func (t *tour) improve() {
+func (t *tour) improve(ctx context.Context) {
 	var path [2 * mostExchanged]end
-	for len(t.queue) > 0 && !t.finder.IsLate() {
+	for len(t.queue) > 0 && ctx.Err() == nil && !t.finder.IsLate() {
 		e := t.queue[len(t.queue)-1]
 		t.queue = t.queue[:len(t.queue)-1]
 		path[0], path[1] = t.mate[e], e
@@ -99,11 +104,23 @@ func (t *tour) closes(path []end) bool {
 	}
 }
 
-// exchange makes one if it still gains at the true costs.
+// exchange makes one if it still gains at the true costs. Those that are quick to find rule most out.
 func (t *tour) exchange(path []end, gain float64) bool {
+	var room [mostExchanged][2]end
+	unknown := room[:0]
 	for i := 1; i < len(path); i += 2 {
 		a, b := path[i], path[(i+1)%len(path)]
-		if gain -= t.cost(a, b) - t.least(a, b); gain <= leastGain {
+		if _, isKnown := t.known[t.key(a, b)]; !isKnown && !t.isFree(a, b) && !t.finder.IsDirect(t.leaving(a), t.leaving(b).Reversed()) {
+			unknown, gain = append(unknown, [2]end{a, b}), gain-t.leastDetour()
+		} else {
+			gain -= t.cost(a, b) - t.least(a, b)
+		}
+		if gain <= leastGain || t.isThrifty && len(unknown) > 0 {
+			return false
+		}
+	}
+	for _, link := range unknown {
+		if gain += t.leastDetour() - t.cost(link[0], link[1]) + t.least(link[0], link[1]); gain <= leastGain {
 			return false
 		}
 	}
@@ -116,4 +133,15 @@ func (t *tour) exchange(path []end, gain float64) bool {
 	}
 	t.renumber()
 	return true
+}
+
+// leastDetour returns about the least that going round something adds to a link: part of a stop.
+func (t *tour) leastDetour() float64 { return t.World.Ramp() / 3 }
+
+// improveAll tries exchanges from every end, while a budget lasts.
+func (t *tour) improveAll(ctx context.Context, budget work.Budget) {
+	for e := 0; e < len(t.mate) && budget.Lasts() && ctx.Err() == nil; e++ {
+		t.queue = append(t.queue, end(e))
+		t.improve(ctx)
+	}
 }

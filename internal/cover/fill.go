@@ -15,8 +15,6 @@ const (
 	leastHalved = 0.5
 	// A lane that hugs a wall keeps hugging swaths more than the clearance, since a wall may bow.
 	hugging = 0.003
-
-	workPerNearest = 5000
 )
 
 // style is the manner of one filling.
@@ -130,13 +128,17 @@ func (f *filler) patches(p piece, try func(line)) {
 	}
 }
 
-// hug tries the line along the wall that a piece is in or beside.
+// hug tries the lines along the nearest wall that are just free, and that may see the middle of a piece.
 func (f *filler) hug(p piece, try func(line)) {
 	middle := p.middle()
-	f.spent += workPerNearest
-	if free, ok := f.World.NearestFree(middle); ok && free != middle && free.Distance(middle) < f.Swath+p.diagonal() {
-		along := middle.Sub(free).Unit().Left()
-		try(line{along, along.Cross(free) + hugging*f.Swath})
+	across := f.World.Normal(middle)
+	if across == (geom.Point{}) {
+		return
+	}
+	probe, at, reach := line{across, across.Cross(middle)}, across.Dot(middle), (f.Swath+p.diagonal())/2
+	for _, run := range f.runs(probe, at-reach, at+reach) {
+		inset, along := min(hugging*f.Swath, (run.To-run.From)/2), across.Left()
+		try(line{along, along.Cross(probe.at(min(max(at, run.From+inset), run.To-inset)))})
 	}
 }
 
@@ -170,8 +172,12 @@ func (f *filler) halve(seed int) bool {
 	if p.diagonal() <= leastHalved*f.Swath {
 		return false
 	}
-	f.spent += workPerNearest
-	if free, ok := f.World.NearestFree(box.Centre()); !ok || free.Distance(box.Centre()) > (p.diagonal()+math.Sqrt2*f.Swath)/2 {
+	// A piece with no free point on a cross through it is given up.
+	isFree := func(along geom.Point) bool {
+		at, reach := along.Dot(box.Centre()), (p.diagonal()+f.Swath)/2
+		return len(f.runs(line{along, along.Cross(box.Centre())}, at-reach, at+reach)) > 0
+	}
+	if !isFree(geom.Point{X: 1}) && !isFree(geom.Point{Y: 1}) {
 		return false
 	}
 	f.open[seed], f.open = f.clip(p, cut), append(f.open, f.clip(p, cut.other()))

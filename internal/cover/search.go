@@ -368,7 +368,7 @@ func (s *search) revise(ends []end, removed []int, added []*lane, allowed, noise
 		ends, far[a], far[a+1] = append(ends, a, a+1), a+1, a
 	}
 	t.join(ends, far, noise)
-	t.improve()
+	t.improve(s.ctx)
 	if t.links-s.saved.links < allowed && s.ctx.Err() == nil {
 		t.vacant = append(t.vacant, removed...)
 		return true

@@ -2,6 +2,7 @@ package cover
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -68,6 +69,8 @@ type tour struct {
 	stamp  int
 	// queue lists the ends from which an exchange may gain.
 	queue []end
+	// isThrifty rules out exchanges that need a new way round an obstacle, which is slow to find.
+	isThrifty bool
 }
 
 // leaving returns the pose in which a vehicle leaves a lane by an end.
@@ -95,6 +98,14 @@ func (t *tour) least(a, b end) float64 {
 	return t.finder.Least(t.leaving(a), t.leaving(b).Reversed())
 }
 
+func (t *tour) key(a, b end) [2]transit.Pose {
+	from, to := t.leaving(a), t.leaving(b)
+	if cmp.Or(cmp.Compare(from.At.X, to.At.X), cmp.Compare(from.At.Y, to.At.Y)) > 0 {
+		from, to = to, from
+	}
+	return [2]transit.Pose{from, to}
+}
+
 // cost returns the seconds of a link.
 func (t *tour) cost(a, b end) float64 {
 	if t.isFree(a, b) {
@@ -102,10 +113,7 @@ func (t *tour) cost(a, b end) float64 {
 	}
 	const workPerLookUp = 8
 	t.meter.Charge(workPerLookUp)
-	key := [2]transit.Pose{t.leaving(a), t.leaving(b)}
-	if cmp.Or(cmp.Compare(key[0].At.X, key[1].At.X), cmp.Compare(key[0].At.Y, key[1].At.Y)) > 0 {
-		key[0], key[1] = key[1], key[0]
-	}
+	key := t.key(a, b)
 	seconds, isKnown := t.known[key]
 	if !isKnown {
 		if len(t.known) >= mostKnown {
@@ -182,7 +190,9 @@ func (t *tour) build(lanes []*lane) {
 	}
 	t.index()
 	t.join(ends, far, 0)
-	t.improve()
+	t.isThrifty = true
+	t.improve(context.Background())
+	t.isThrifty = false
 }
 
 func (t *tour) index() {

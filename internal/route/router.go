@@ -62,6 +62,12 @@ func (r *Router) Shortest(a, b geom.Point) (corners []geom.Point, cost float64, 
 	return corners, cost, true
 }
 
+// Through is Shortest between two ports, which keep what they have seen for the next query.
+func (r *Router) Through(from, to *Port) (corners []geom.Point, ok bool) {
+	corners, cost := r.detour(from, to)
+	return corners, !math.IsInf(cost, 1) && !r.cancelled()
+}
+
 func (r *Router) detour(from, to *Port) (corners []geom.Point, cost float64) {
 	cost = r.Between(from, to)
 	if math.IsInf(cost, 1) || r.space.eases(from.At, to.At) {

@@ -7,20 +7,20 @@ import (
 	"github.com/mxplan/mxplan/internal/geom"
 )
 
-// FreeSpans returns, in order, the parts of the segment from a to b that are free with a hair to spare. The
+// FreeSpans returns, in order, the parts of the segment from a to b that are free with room for a port. The
 // segment must have some length.
 func (m *Map) FreeSpans(a, b geom.Point) []geom.Span {
 	s := m.space()
 	var path leg
 	path.set(a, b)
 	var blocked []geom.Span
-	s.wallsAlong(&path, s.roomy, func(w *wall) bool {
+	s.wallsAlong(&path, s.shore, func(w *wall) bool {
 		switch {
-		case !w.blocks(&path, s.roomy):
+		case !w.blocks(&path, s.shore):
 		case w.rim != nil:
-			blocked = w.rimSpans(&path, s.roomy, blocked)
+			blocked = w.rimSpans(&path, s.shore, blocked)
 		default:
-			if span := path.Near(w.Segment, s.roomy+w.radius); !span.Empty() {
+			if span := path.Near(w.Segment, s.shore+w.radius); !span.Empty() {
 				blocked = append(blocked, span)
 			}
 		}
@@ -52,4 +52,20 @@ func (w *wall) rimSpans(l *leg, gap float64, into []geom.Span) []geom.Span {
 		}
 	}
 	return into
+}
+
+// Normal returns a unit vector across the wall that is nearest to p, or zero if there is none.
+func (m *Map) Normal(p geom.Point) (normal geom.Point) {
+	s, least := m.space(), math.Inf(1)
+	s.index.Nearest(p, least, func(chain int) float64 {
+		for _, w := range s.wallsOf(chain) {
+			if d := math.Abs(w.distance(p)); d < least {
+				if least, normal = d, p.Sub(w.Nearest(p)).Unit(); w.rim != nil {
+					normal = p.Sub(w.rim.Centre).Unit()
+				}
+			}
+		}
+		return least
+	})
+	return normal
 }

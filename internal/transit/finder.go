@@ -16,9 +16,12 @@ const (
 	// obstacle then keeps a corner about every 45°.
 	CornerShare = 0.04
 
+	// mostPorts bounds those that are kept.
+	mostPorts = 1 << 13
+
 	workPerSight = 40
 	// A route costs workPerRoute, and workPerCorner for each corner that it is left with.
-	workPerRoute, workPerCorner = 2500, 2500
+	workPerRoute, workPerCorner = 3000, 4000
 )
 
 // Pose is a place, and a Heading of unit length. With a zero heading, any will do.
@@ -37,6 +40,7 @@ type Finder struct {
 	turners  []*dubins.Search
 	vehicle  dubins.Vehicle
 	escaping map[levelled]bool
+	ports    map[levelled]*route.Port
 }
 
 // NewFinder returns a finder, which finds no way round an obstacle once ctx has ended.
@@ -44,7 +48,7 @@ func (w *World) NewFinder(ctx context.Context, meter *work.Meter) *Finder {
 	return &Finder{
 		World: w, ctx: ctx, meter: meter, routers: make([]*route.Router, len(w.levels)), turners: make([]*dubins.Search, len(w.levels)),
 		vehicle:  dubins.Vehicle{Left: w.TurnRadius, Right: w.TurnRadius, Ahead: dubins.Rates{Straight: 1, Left: 1, Right: 1}, Stride: stride},
-		escaping: map[levelled]bool{},
+		escaping: map[levelled]bool{}, ports: map[levelled]*route.Port{},
 	}
 }
 
@@ -54,6 +58,21 @@ func (f *Finder) router(level int) *route.Router {
 	}
 	return f.routers[level]
 }
+
+// port returns that of a point, which is kept since the ends of lanes are asked for again and again.
+func (f *Finder) port(level int, at geom.Point) *route.Port {
+	key := levelled{level, Pose{At: at}}
+	if f.ports[key] == nil {
+		if len(f.ports) >= mostPorts {
+			clear(f.ports)
+		}
+		f.ports[key] = f.router(level).Port(at)
+	}
+	return f.ports[key]
+}
+
+// IsDirect reports whether the way between two poses goes round nothing.
+func (f *Finder) IsDirect(from, to Pose) bool { return f.direct(0, from, to) != nil }
 
 // Least returns about the seconds between two poses, taken either way, if nothing were between them.
 func (f *Finder) Least(from, to Pose) float64 {
@@ -109,7 +128,7 @@ func (f *Finder) direct(level int, from, to Pose) []geom.Point {
 
 // taut returns the shortest way at a level, less the corners that do not pay, or nil.
 func (f *Finder) taut(level int, from, to geom.Point) []geom.Point {
-	corners, _, found := f.router(level).Shortest(from, to)
+	corners, found := f.router(level).Through(f.port(level, from), f.port(level, to))
 	if f.meter.Charge(workPerRoute); !found {
 		return nil
 	}

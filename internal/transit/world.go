@@ -48,8 +48,8 @@ func NewWorld(pace Pace, obstacles []*geom.Shape, fences [][]*geom.Shape, cleara
 	return w
 }
 
-// NearestFree returns the nearest point that keeps the widest clearance.
-func (w *World) NearestFree(p geom.Point) (geom.Point, bool) { return w.levels[0].space.NearestFree(p) }
+// Normal returns a unit vector across the wall that is nearest to a point, or zero.
+func (w *World) Normal(p geom.Point) geom.Point { return w.levels[0].space.Normal(p) }
 
 // Runs returns the parts of a segment that keep the widest clearance, and whose ground can be followed.
 func (w *World) Runs(s geom.Segment) []geom.Span {
