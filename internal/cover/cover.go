@@ -53,7 +53,7 @@ type Options struct {
 
 const (
 	// Ground is worth up to dearest times what it takes to see it from a long lane.
-	dearest = 300
+	dearest = 100
 	// A lane is at least leastLane swaths long, and with a turning radius leastLaneRadii of those.
 	leastLane, leastLaneRadii = 0.05, 0.3
 	// Each lane is charged leastTurn swaths of travel at the least, so that turns are spared even if they take no time.

@@ -19,12 +19,11 @@ const (
 	hottest, coldest = 0.2, 0.02
 	// A ruin takes from 1 to mostRuined lanes, evenly on a logarithmic scale.
 	mostRuined = 16
-	// These shares of the moves only link lanes afresh; ruin a run of the tour; ruin only lanes of one direction; spare
-	// what lies beyond a line; and keep a ruined lane's direction.
+	// These shares of the moves only link lanes afresh; ruin a run of the tour; ruin only lanes of one direction; and
+	// keep a ruined lane's direction.
 	relinkShare = 0.15
 	runShare    = 0.3
 	likeShare   = 0.3
-	cutShare    = 0.2
 	keepShare   = 0.5
 	// A filling may go on while it is within trimmable overheads of what would be accepted.
 	trimmable = 1
@@ -237,47 +236,12 @@ func (s *search) clear(ruined []*lane) (taken []int) {
 			taken, s.open = append(taken, i), append(s.open, c.piece)
 		}
 	}
-	var cut *side
-	if s.random.Float64() < cutShare && len(ruined) > 1 {
-		l := ruined[s.random.IntN(len(ruined))]
-		cut = &side{l.along, l.B.Dot(l.along)}
-		if s.random.IntN(2) == 0 {
-			cut.level = l.A.Dot(l.along)
-		}
-		if s.random.IntN(2) == 0 {
-			*cut = cut.other()
-		}
-	}
 	for _, l := range ruined {
 		at := slices.Index(s.lanes, l)
 		s.lanes = slices.Delete(s.lanes, at, at+1)
-		if rest := s.restOf(l, cut); rest != nil {
-			s.lanes, s.seconds = append(s.lanes, rest), s.seconds+rest.seconds+s.link
-		}
 		s.open = s.seenBy(s.open, l, s.stripsNear(l))
 	}
 	return taken
-}
-
-// restOf returns the part of a lane on one side of a cut, if that is worth keeping.
-func (s *search) restOf(l *lane, keep *side) *lane {
-	if keep == nil || s.World.TurnRadius > 0 {
-		return nil
-	}
-	run := l.Segment
-	a, b := run.A.Dot(keep.normal)-keep.level, run.B.Dot(keep.normal)-keep.level
-	switch {
-	case min(a, b) >= 0:
-		return nil
-	case a > 0:
-		run.A = l.A.Lerp(l.B, a/(a-b))
-	case b > 0:
-		run.B = l.A.Lerp(l.B, a/(a-b))
-	}
-	if lengthOf(run) < s.Swath {
-		return nil
-	}
-	return s.newLane(run)
 }
 
 // pickStyle takes the direction of a ruined lane, or of an edge of the open ground. The longer is the likelier.
