@@ -32,7 +32,7 @@ func All() []Example {
 			example.Summary = strings.Trim(comment, "; \r")
 			example.Command = "mxplan solve domain.pddl problem.pddl"
 		} else {
-			example.Summary = "A boat tours the buoys of a bay, from map files and with no PDDL."
+			example.Summary = "A boat tours the buoys of a bay and a drone surveys a field, from map files."
 			example.Command = "mxplan mission --start=-6.1897,49.2045 --visit buoys.csv --avoid bay.geojson --clearance 50 --return"
 		}
 		all[i] = example

@@ -33,7 +33,7 @@ func compile(t *testing.T, spec Spec) *Mission {
 func TestFaultsInASpecAreNamed(t *testing.T) {
 	for want, spoil := range map[string]func(*Spec){
 		"needs Vehicles":                   func(s *Spec) { s.Vehicles = nil },
-		"Recharge needs Range":                    func(s *Spec) { s.Recharge = s.Visit },
+		"Recharge needs Range":             func(s *Spec) { s.Recharge = s.Visit },
 		"Speed is -1":                      func(s *Spec) { s.Speed = -1 },
 		"Clearance is NaN":                 func(s *Spec) { s.Clearance = math.NaN() },
 		"Vehicles[0].Start is not finite":  func(s *Spec) { s.Vehicles[0].Start.X = math.Inf(1) },

@@ -130,7 +130,7 @@ func shapeOf(t *testing.T, s mission.Shape) *geom.Shape {
 	return shape
 }
 
-func solve(t *testing.T, spec mission.Spec, effort mxplan.Effort) *mission.Solution {
+func solve(t testing.TB, spec mission.Spec, effort mxplan.Effort) *mission.Solution {
 	t.Helper()
 	m, err := mission.Compile(spec)
 	if err != nil {

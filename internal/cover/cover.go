@@ -97,8 +97,9 @@ func NewSurvey(p *Problem) *Survey {
 // Area returns the square metres that are to be seen.
 func (s *Survey) Area() float64 { return areaOf(s.ground) }
 
-// Tour returns the lanes and the spots in a good order. If ctx ends before there are lanes, it returns none.
-func (s *Survey) Tour(ctx context.Context, options Options, hurry context.Context) []Lane {
+// Tour returns the lanes and the spots in a good order. It improves them while hurry lasts, and returns none if ctx
+// ends before there are any.
+func (s *Survey) Tour(ctx, hurry context.Context, options Options) []Lane {
 	searches := make([]*search, options.Threads)
 	searches[0] = s.newSearch(ctx, rand.New(rand.NewPCG(options.Seed, 0)))
 	if !searches[0].construct() {

@@ -68,7 +68,7 @@ func (g *grid) nearest(list []neighbour, to mark, other end) []neighbour {
 	list = list[:0]
 	midX, midY := g.cellOf(to.at)
 	for ring := range max(g.columns, g.rows) {
-		if clear := float64(ring-1) * g.side; ring > 0 && len(list) == cap(list) && list[len(list)-1].gap <= clear*clear {
+		if searched := float64(ring-1) * g.side; ring > 0 && len(list) == cap(list) && list[len(list)-1].gap <= searched*searched {
 			break
 		}
 		for y := max(midY-ring, 0); y <= min(midY+ring, g.rows-1); y++ {

@@ -23,7 +23,7 @@ const (
 )
 
 // search improves the routes, or finds some, from an order for each vehicle.
-func (s *planner) search(ctx context.Context, orders [][]stop, options Options, hurry context.Context) {
+func (s *planner) search(ctx, hurry context.Context, orders [][]stop, options Options) {
 	if s.best != nil && hurry.Err() != nil {
 		return
 	}

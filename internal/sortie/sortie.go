@@ -115,7 +115,7 @@ type planner struct {
 }
 
 // Plan finds routes while ctx lasts, and improves them while hurry does.
-func Plan(ctx context.Context, p *Problem, options Options, hurry context.Context) Result {
+func Plan(ctx, hurry context.Context, p *Problem, options Options) Result {
 	s := &planner{Problem: p, meter: &work.Meter{}, hops: map[[2]transit.Pose]hop{}}
 	s.finder = p.World.NewFinder(ctx, s.meter)
 	for _, leg := range p.Straight {
@@ -124,7 +124,7 @@ func Plan(ctx context.Context, p *Problem, options Options, hurry context.Contex
 	s.tasks = s.group(s.steps())
 	shares := s.balance()
 	if !p.IsOrdered && (s.best == nil || options.Effort > 0 && !p.IsTour()) {
-		s.search(ctx, shares, options, hurry)
+		s.search(ctx, hurry, shares, options)
 	}
 	if s.best == nil {
 		return s.explain()

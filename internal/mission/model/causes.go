@@ -99,6 +99,9 @@ func (m *Mission) Causes(ctx context.Context) Causes {
 		}
 		homes = append(homes, s.target(home))
 	}
+	if len(s.Proved) > 0 && !m.Airborne {
+		s.addf(true, "with --airborne, a vehicle that is there already takes the shortest way out")
+	}
 	if m.end != nil && m.barred(m.end.shape.Centre) != "" {
 		s.addf(true, "the end %s", m.barred(m.end.shape.Centre))
 	}

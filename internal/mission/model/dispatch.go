@@ -61,7 +61,7 @@ func (m *Mission) Dispatch(ctx context.Context, effort Effort) (steps mxplan.Pla
 	hurry, cancel := shareOf(ctx, improvingShare)
 	defer cancel()
 	if m.Follow == "" {
-		d.order(ctx, effort, hurry)
+		d.order(ctx, hurry, effort)
 	}
 	if ctx.Err() != nil {
 		return nil, false, nil
@@ -70,7 +70,7 @@ func (m *Mission) Dispatch(ctx context.Context, effort Effort) (steps mxplan.Pla
 		return nil, false, []string{d.whyNoLanes()}
 	}
 	for {
-		result := sortie.Plan(ctx, &d.problem, sortie.Options{Seed: effort.Seed, Threads: effort.Threads, Effort: effort.Work}, hurry)
+		result := sortie.Plan(ctx, hurry, &d.problem, sortie.Options{Seed: effort.Seed, Threads: effort.Threads, Effort: effort.Work})
 		if result.Routes == nil && d.dropsLanes(result.Stranded) {
 			continue
 		}
@@ -182,7 +182,7 @@ func (w widener) pointsIn(shape *geom.Shape) (points []geom.Point) {
 }
 
 // order chooses the lanes, and puts them and the sites in the order of a good tour.
-func (d *dispatcher) order(ctx context.Context, effort Effort, hurry context.Context) {
+func (d *dispatcher) order(ctx, hurry context.Context, effort Effort) {
 	jobs, places := d.problem.Jobs, d.places
 	spots := make([]geom.Point, len(jobs))
 	for i, job := range jobs {
@@ -198,7 +198,7 @@ func (d *dispatcher) order(ctx context.Context, effort Effort, hurry context.Con
 	defer cancel()
 	d.survey = d.newSurvey(d.problem.World, spots)
 	d.problem.Jobs, d.places = nil, nil
-	for _, lane := range d.survey.Tour(ctx, cover.Options{Seed: effort.Seed, Threads: effort.Threads, Effort: effort.Work}, hurry) {
+	for _, lane := range d.survey.Tour(ctx, hurry, cover.Options{Seed: effort.Seed, Threads: effort.Threads, Effort: effort.Work}) {
 		if lane.Spot == cover.NoSpot {
 			d.problem.Jobs, d.places = append(d.problem.Jobs, sortie.Job{Lane: lane.Segment, Close: math.Inf(1)}), append(d.places, nil)
 		} else {

@@ -130,10 +130,12 @@ func (m *Mission) route(course []knot) (r Route, err error) {
 		if k.place != nil {
 			next.Name = k.place.name
 		}
-		if k.kind == Visit {
+		switch k.kind {
+		case Visit:
 			next.Hold, next.leaves = k.place.dwell, k.place.open+k.place.dwell
-		} else if k.kind == Recharge {
+		case Recharge:
 			next.Hold = m.SwapTime
+		default:
 		}
 		if r, err = m.extend(r, course[i].at, k.at, next); err != nil {
 			return nil, err
