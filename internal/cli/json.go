@@ -28,6 +28,8 @@ type summary struct {
 	Stats       *mxplan.Stats       `json:"stats,omitempty"`
 	Failure     *mxplan.Failure     `json:"failure,omitempty"`
 	Diagnostics []mxplan.Diagnostic `json:"diagnostics,omitempty"`
+	// Text is what standard output would have held. Only --json-lines has it.
+	Text string `json:"text,omitempty"`
 }
 
 type stepJSON struct {
@@ -88,10 +90,10 @@ func stepsJSON(steps mxplan.Plan) []stepJSON {
 	return out
 }
 
-func resultJSON(result mxplan.Result) summary {
+func resultJSON(result mxplan.Result, text string) summary {
 	return summary{
 		Status: string(result.Status), Steps: stepsJSON(result.Plan), End: endOf(result.Plan),
-		Limit: result.Limit, Reasons: result.Reasons, From: result.From, Stats: result.Stats,
+		Limit: result.Limit, Reasons: result.Reasons, From: result.From, Stats: result.Stats, Text: text,
 		Cost: optional(result.Cost, result.Status == mxplan.Solved), Bound: optional(result.Bound, result.HasBound),
 	}
 }
@@ -103,20 +105,32 @@ func verdictJSON(steps mxplan.Plan, verdict mxplan.Verdict) summary {
 	return summary{Status: "valid", Steps: stepsJSON(steps), End: endOf(steps), Cost: optional(verdict.Cost, true)}
 }
 
-// addJSONFlag adds --json, which also covers faults in the command line. It follows the setting of cmd.Args.
+// addJSONFlag adds --json and --json-lines, which implies it. They also cover faults in the command line.
+// It follows the setting of cmd.Args.
 func addJSONFlag(cmd *cobra.Command, asJSON *bool, subject string) {
-	cmd.Flags().BoolVar(asJSON, "json", false, "print the "+subject+" as one JSON object")
+	cmd.Flags().Bool("json", false, "print the "+subject+" as one JSON object")
+	cmd.Flags().Bool(linesFlag, false, "print a line of JSON for each piece of news, and one for the "+subject)
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		// Parsing stops at the faulty flag, which may come before --json.
-		return withJSON(cmd, *asJSON || slices.Contains(os.Args, "--json"), flagError(cmd, err))
+		for _, name := range []string{"json", linesFlag} { // parsing stops at the faulty flag, which may come before these
+			if slices.Contains(os.Args, "--"+name) {
+				mustSetUp(cmd.Flags().Set(name, "true"))
+			}
+		}
+		return withJSON(cmd, wantsJSON(cmd), flagError(cmd, err))
 	})
 	checkArgs := cmd.Args
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		*asJSON = wantsJSON(cmd)
 		if err := checkArgs(cmd, args); err != nil {
 			return withJSON(cmd, *asJSON, err)
 		}
 		return nil
 	}
+}
+
+func wantsJSON(cmd *cobra.Command) bool {
+	wanted, _ := cmd.Flags().GetBool("json")
+	return wanted || wantsLines(cmd)
 }
 
 // keepJSONAlone refuses outputs that would share standard output with the object.
@@ -132,24 +146,48 @@ func withJSON(cmd *cobra.Command, asJSON bool, err error) error {
 	if !asJSON {
 		return err
 	}
-	object := summary{Status: "error", Steps: []stepJSON{}}
+	return printResult(cmd, new(errorJSON(err)), err)
+}
+
+func errorJSON(err error) summary {
+	object := summary{Status: "error", Steps: []stepJSON{}, Diagnostics: diagnosticsOf(err)}
 	if codeOf(err) == exitUnsupported {
 		object.Status = "unsupported"
 	}
-	if faults, ok := errors.AsType[*mxplan.FileError](err); ok {
-		object.Diagnostics = faults.Diagnostics
-	} else {
+	if object.Diagnostics == nil {
 		object.Reasons = []string{err.Error()}
 	}
-	return errors.Join(err, printJSON(cmd, object))
+	return object
 }
 
-func printJSON(cmd *cobra.Command, object summary) error {
+func diagnosticsOf(err error) []mxplan.Diagnostic {
+	if faults, ok := errors.AsType[*mxplan.FileError](err); ok {
+		return faults.Diagnostics
+	}
+	return nil
+}
+
+func (s *summary) dropText() { s.Text = "" }
+
+// printResult prints the last object of a run, which is or embeds a summary, and passes on the run's error.
+func printResult(cmd *cobra.Command, object interface{ dropText() }, fault error) error {
+	if wantsLines(cmd) {
+		announceError(cmd, fault)
+		return errors.Join(fault, printLine(cmd, "result", object))
+	}
+	object.dropText()
+	text, err := encodeJSON(object)
+	if err == nil {
+		err = printOut(cmd, text)
+	}
+	return errors.Join(fault, err)
+}
+
+// encodeJSON returns one line, with its end.
+func encodeJSON(object any) (string, error) {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(object); err != nil {
-		return err
-	}
-	return printOut(cmd, text.String())
+	err := encoder.Encode(object)
+	return text.String(), err
 }

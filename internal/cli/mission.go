@@ -26,10 +26,11 @@ type missionCommand struct {
 	outputs                      []string
 	checkPath, plotPath, pddlDir string
 	timeLimit                    timeFlag
-	first                        bool
+	first, asJSON                bool
 	options                      mxplan.Options
 
-	began time.Time
+	began   time.Time
+	outcome missionJSON
 }
 
 func newMissionCommand() *cobra.Command {
@@ -57,9 +58,25 @@ Flags that take a map or a start may be repeated.`,
 
 func (c *missionCommand) run(cmd *cobra.Command) error {
 	c.began = time.Now()
+	work := c.plan
 	if cmd.Flags().Changed("check") {
-		return c.check(cmd)
+		work = c.check
 	}
+	err := work(cmd)
+	if c.asJSON {
+		if c.outcome.Status == "" {
+			c.outcome.summary = errorJSON(err)
+		}
+		err = printResult(cmd, &c.outcome, err)
+	}
+	if err != nil {
+		return err
+	}
+	return map[string]error{"invalid": exitInvalid, string(mxplan.Unsolvable): exitUnsolvable, string(mxplan.NoPlan): exitNoPlan}[c.outcome.Status]
+}
+
+// plan sets the outcome's status, unless an error comes before there is any.
+func (c *missionCommand) plan(cmd *cobra.Command) error {
 	if cmd.Flags().Changed("overlap") && c.spec.Camera.Across == 0 {
 		return usagef("--overlap needs --fov")
 	}
@@ -72,9 +89,9 @@ func (c *missionCommand) run(cmd *cobra.Command) error {
 	} else if err != nil {
 		return err
 	}
-	warn(cmd, m.Warnings())
+	c.warn(cmd, m.Warnings()...)
 	plot, err := c.checkOutputs(m)
-	if err != nil {
+	if err = cmp.Or(err, keepJSONAlone(c.asJSON, plot)); err != nil {
 		return err
 	}
 	isSurvey := len(c.spec.Cover) > 0 // whose problem has its lanes only after the search
@@ -93,13 +110,16 @@ func (c *missionCommand) run(cmd *cobra.Command) error {
 	}
 	solution, err := m.Decode(result.Plan)
 	if errors.Is(err, mission.ErrTerrain) || errors.Is(err, mission.ErrApart) || errors.Is(err, mission.ErrAirspace) {
-		return explainNoMission(cmd, exitNoPlan, "no mission found", []string{err.Error()})
+		c.explainNoMission(cmd, "no mission found", mxplan.Result{Status: mxplan.NoPlan, Reasons: []string{err.Error()}})
+		return fault
 	} else if err != nil {
 		return errors.Join(fault, err)
 	}
-	warn(cmd, solution.Warnings())
+	c.warn(cmd, solution.Warnings()...)
+	c.outcome.summary = resultJSON(result, "")
+	c.outcome.setSolution(solution, c.spec)
 	// Each output is tried whatever became of the others, so that one failure does not lose the routes.
-	err = errors.Join(fault, printOut(cmd, solution.String()), writeMissionPlot(plot, solution))
+	err = errors.Join(fault, c.printText(cmd), c.writePlot(plot, solution))
 	for _, path := range c.outputs {
 		err = errors.Join(err, c.writeMission(cmd, path, m, solution))
 	}
@@ -107,13 +127,23 @@ func (c *missionCommand) run(cmd *cobra.Command) error {
 	return err
 }
 
-func warn(cmd *cobra.Command, notes []string) {
+func (c *missionCommand) warn(cmd *cobra.Command, notes ...string) {
+	c.outcome.Warnings = append(c.outcome.Warnings, notes...)
 	for _, text := range notes {
 		note(cmd, "warning: %s", text)
+		announceWarning(cmd, text)
 	}
 }
 
-// search returns a result with a plan, an error, or both.
+// printText prints the outcome for people, unless JSON takes its place.
+func (c *missionCommand) printText(cmd *cobra.Command) error {
+	if c.asJSON {
+		return nil
+	}
+	return printOut(cmd, c.outcome.Text)
+}
+
+// search says why if it has neither a plan nor an error. It may have both.
 func (c *missionCommand) search(cmd *cobra.Command, m *mission.Mission) (mxplan.Result, error) {
 	ctx, stopListening := untilInterrupted(cmd.Context())
 	defer stopListening()
@@ -130,17 +160,17 @@ func (c *missionCommand) search(cmd *cobra.Command, m *mission.Mission) (mxplan.
 		line = startProgress(os.Stderr, c.began)
 	}
 	options.OnPlan, options.OnBound = line.update, line.update
-	result, err := m.Solve(ctx, options)
+	result, err := m.Solve(ctx, announcing(cmd, options, standingJSON))
 	line.end()
 	switch {
 	case err != nil || result.Status == mxplan.Solved:
-		return result, err
 	case result.Status == mxplan.Unsolvable:
-		return result, explainNoMission(cmd, exitUnsolvable, "no mission exists", result.Reasons)
+		c.explainNoMission(cmd, "no mission exists", result)
 	default:
 		stop := cmp.Or(c.stopText(result.Limit, ": "), ": the search gave up without a proof that none exists")
-		return result, explainNoMission(cmd, exitNoPlan, "no mission found"+stop, result.Reasons)
+		c.explainNoMission(cmd, "no mission found"+stop, result)
 	}
+	return result, err
 }
 
 func (c *missionCommand) stopText(limit mxplan.Limit, prefix string) string {
@@ -156,8 +186,10 @@ func (c *missionCommand) stopText(limit mxplan.Limit, prefix string) string {
 	}
 }
 
-func explainNoMission(cmd *cobra.Command, code exitCode, heading string, reasons []string) error {
+func (c *missionCommand) explainNoMission(cmd *cobra.Command, heading string, result mxplan.Result) {
 	const mostShown = 50
+	c.outcome.summary = resultJSON(result, "")
+	reasons := result.Reasons
 	note(cmd, "%s", heading)
 	for _, reason := range reasons[:min(len(reasons), mostShown)] {
 		note(cmd, "  %s", reason)
@@ -165,5 +197,4 @@ func explainNoMission(cmd *cobra.Command, code exitCode, heading string, reasons
 	if len(reasons) > mostShown {
 		note(cmd, "  and %d more", len(reasons)-mostShown)
 	}
-	return code
 }

@@ -14,7 +14,7 @@ import (
 // check runs `mission --check`.
 func (c *missionCommand) check(cmd *cobra.Command) (err error) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if !slices.Contains([]string{"check", "avoid", "within", "clearance", "terrain", "ceiling", "altitude", "band"}, flag.Name) {
+		if !slices.Contains([]string{"check", "avoid", "within", "clearance", "terrain", "ceiling", "altitude", "band", "json", linesFlag, eofFlag}, flag.Name) {
 			err = usagef("--check takes only --avoid, --within, --clearance, --terrain, --ceiling, --altitude and --band, not --%s", flag.Name)
 		}
 	})
@@ -36,16 +36,15 @@ func (c *missionCommand) check(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	warn(cmd, verdict.Warnings)
+	c.warn(cmd, verdict.Warnings...)
 	if len(spec.Terrain) == 0 {
 		note(cmd, "heights were not tested; that needs --terrain")
 	}
-	if verdict.BrokenLegs == 0 {
-		return printOut(cmd, fmt.Sprintf("valid: %s, all clear\n", count(verdict.Legs, "leg")))
+	c.outcome.checkJSON = &checkJSON{verdict.Legs, verdict.BrokenLegs, append([]string{}, verdict.Breaches...), len(spec.Terrain) > 0}
+	c.outcome.summary = summary{Status: "valid", Steps: []stepJSON{}, Text: fmt.Sprintf("valid: %s, all clear\n", count(verdict.Legs, "leg"))}
+	if verdict.BrokenLegs > 0 {
+		heading := fmt.Sprintf("invalid: %d of %s at fault\n", verdict.BrokenLegs, count(verdict.Legs, "leg"))
+		c.outcome.Status, c.outcome.Text = "invalid", heading+strings.Join(verdict.Breaches, "\n")+"\n"
 	}
-	heading := fmt.Sprintf("invalid: %d of %s at fault\n", verdict.BrokenLegs, count(verdict.Legs, "leg"))
-	if err := printOut(cmd, heading+strings.Join(verdict.Breaches, "\n")+"\n"); err != nil {
-		return err
-	}
-	return exitInvalid
+	return c.printText(cmd)
 }

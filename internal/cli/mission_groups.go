@@ -72,7 +72,11 @@ func (c *missionCommand) addFlags(cmd *cobra.Command) {
 	flags = group("Output and search")
 	flags.StringArrayVarP(&c.outputs, "output", "o", nil, "write the routes to `FILE`: "+missionFormats)
 	addPlotFlag(cmd, &c.plotPath)
-	flags.AddFlag(cmd.Flags().Lookup("plot"))
+	addJSONFlag(cmd, &c.asJSON, "result")
+	addEOFFlag(cmd)
+	for _, name := range []string{"plot", "json", linesFlag, eofFlag} {
+		flags.AddFlag(cmd.Flags().Lookup(name))
+	}
 	flags.StringVar(&c.pddlDir, "emit-pddl", "", "save the domain and the problem in `DIR`")
 	flags.Var(&c.timeLimit, "time-limit", "stop after this long, such as 500ms, 2m or 10 (seconds)")
 	flags.BoolVar(&c.first, "first", false, "stop at the first routes")

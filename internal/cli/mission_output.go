@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,7 +30,8 @@ func (c *missionCommand) checkOutputs(m *mission.Mission) (*output, error) {
 		if export.NeedsAltitude(path) && c.spec.Altitude == 0 {
 			return nil, usagef("-o %s is for a multicopter, so it needs an --altitude above 0", path)
 		}
-		if _, err := newOutput("-o", path, others); err != nil {
+		to, err := newOutput("-o", path, others)
+		if err = cmp.Or(err, keepJSONAlone(c.asJSON, to)); err != nil {
 			return nil, err
 		}
 		others = append(others, path)
@@ -51,9 +53,9 @@ func (c *missionCommand) writeMission(cmd *cobra.Command, path string, m *missio
 		written = append(written, file.Path)
 	}
 	for _, old := range export.Leftovers(path, written) {
-		note(cmd, "warning: %s is from an earlier run, and is no part of this mission", old)
+		c.warn(cmd, old+" is from an earlier run, and is no part of this mission")
 	}
-	return writeFiles(cmd, "-o", files, m.Inputs())
+	return c.writeFiles(cmd, "-o", files, m.Inputs())
 }
 
 func (c *missionCommand) emitPDDL(cmd *cobra.Command, m *mission.Mission) error {
@@ -64,14 +66,14 @@ func (c *missionCommand) emitPDDL(cmd *cobra.Command, m *mission.Mission) error 
 		return writeError(c.pddlDir, err)
 	}
 	domain, problem := m.PDDL()
-	return writeFiles(cmd, "--emit-pddl", []mission.File{
+	return c.writeFiles(cmd, "--emit-pddl", []mission.File{
 		{Path: filepath.Join(c.pddlDir, "domain.pddl"), Data: []byte(domain)},
 		{Path: filepath.Join(c.pddlDir, "problem.pddl"), Data: []byte(problem)},
 	}, m.Inputs())
 }
 
 // writeFiles checks every path before it replaces any file.
-func writeFiles(cmd *cobra.Command, flag string, files []mission.File, inputs []string) (err error) {
+func (c *missionCommand) writeFiles(cmd *cobra.Command, flag string, files []mission.File, inputs []string) (err error) {
 	outputs := make([]*output, len(files))
 	for i, file := range files {
 		if outputs[i], err = newOutput(flag, file.Path, inputs); err != nil {
@@ -83,8 +85,9 @@ func writeFiles(cmd *cobra.Command, flag string, files []mission.File, inputs []
 			return err
 		}
 		note(cmd, "wrote %s", file.Path)
+		c.outcome.Files = append(c.outcome.Files, file.Path)
 		for _, text := range file.Warnings {
-			note(cmd, "warning: %s: %s", file.Path, text)
+			c.warn(cmd, file.Path+": "+text)
 		}
 	}
 	return nil

@@ -24,11 +24,11 @@ func (c *missionCommand) writeReport(cmd *cobra.Command, path string, m *mission
 	if err := solution.WriteHTML(&page, options); err != nil {
 		return err
 	}
-	return writeFiles(cmd, "-o", []mission.File{{Path: path, Data: page.Bytes()}}, m.Inputs())
+	return c.writeFiles(cmd, "-o", []mission.File{{Path: path, Data: page.Bytes()}}, m.Inputs())
 }
 
-// writeMissionPlot does nothing if no plot was asked for.
-func writeMissionPlot(to *output, solution *mission.Solution) error {
+// writePlot does nothing if no plot was asked for.
+func (c *missionCommand) writePlot(to *output, solution *mission.Solution) error {
 	if to == nil {
 		return nil
 	}
@@ -36,5 +36,9 @@ func writeMissionPlot(to *output, solution *mission.Solution) error {
 	if err := solution.WriteSVG(&picture); err != nil {
 		return err
 	}
-	return to.write(picture.Bytes())
+	if err := to.write(picture.Bytes()); err != nil {
+		return err
+	}
+	c.outcome.Files = append(c.outcome.Files, to.name)
+	return nil
 }

@@ -118,6 +118,7 @@ func note(cmd *cobra.Command, format string, args ...any) {
 func printWarnings(cmd *cobra.Command, warnings []mxplan.Diagnostic) {
 	for _, warning := range warnings {
 		note(cmd, "%s", warning)
+		announceWarning(cmd, warning.String(), warning)
 	}
 }
 

@@ -60,6 +60,7 @@ or on Ctrl-C, it prints the best plan so far. The validator has replayed every p
 	flags.StringVarP(&s.planPath, "output", "o", "", "also keep the best plan so far in `FILE`")
 	flags.StringVar(&s.fromPath, "from", "", "start from the plan in `FILE`, and repair it if it no longer fits")
 	addJSONFlag(cmd, &s.asJSON, "result")
+	addEOFFlag(cmd)
 	flags.StringVar(&s.format, "format", formatPlain, "write the plan in this `FORM`: plain, or popf for ROSPlan and PlanSys2")
 	addPlotFlag(cmd, &s.plotPath)
 	addReportFlag(cmd, &s.reportPath)
@@ -98,9 +99,9 @@ func (s *solveCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	err = errors.Join(err, s.descent.writeTrace())
 	if s.asJSON {
-		object := resultJSON(result)
+		object := resultJSON(result, text)
 		object.Iterations = s.descent.iterations
-		err = errors.Join(err, printJSON(cmd, object))
+		err = printResult(cmd, &object, err)
 	} else if text != "" {
 		err = errors.Join(err, printOut(cmd, text))
 	}
@@ -172,7 +173,7 @@ func (s *solveCommand) search(cmd *cobra.Command, domainPath, problemPath string
 	result := mxplan.Result{Status: mxplan.NoPlan, Limit: mxplan.LimitInterrupt, Reasons: []string{"the files were still being read"}}
 	if problem != nil {
 		printWarnings(cmd, problem.Warnings())
-		result, err = s.solve(ctx, problem)
+		result, err = s.solve(ctx, cmd, problem)
 	}
 	if problem != nil && result.Status == mxplan.NoPlan && result.Limit != mxplan.LimitSize && s.options.Clearance > 0 {
 		result.Reasons = append(result.Reasons, "--clearance "+plan.Number(s.options.Clearance)+" may close the way or cover a zone; try a smaller one")
@@ -209,7 +210,7 @@ func (s *solveCommand) loadBefore(ctx context.Context, cmd *cobra.Command, domai
 	}
 }
 
-func (s *solveCommand) solve(ctx context.Context, problem *mxplan.Problem) (result mxplan.Result, err error) {
+func (s *solveCommand) solve(ctx context.Context, cmd *cobra.Command, problem *mxplan.Problem) (result mxplan.Result, err error) {
 	var line *progress
 	if isTerminal(os.Stderr) {
 		line = startProgress(os.Stderr, s.began)
@@ -223,6 +224,7 @@ func (s *solveCommand) solve(ctx context.Context, problem *mxplan.Problem) (resu
 			_ = s.save(s.planText(result)) // tried again at the end, where a failure is reported
 		}
 	}
+	options = announcing(cmd, options, func(result mxplan.Result) summary { return resultJSON(result, s.planText(result)) })
 	result, s.course, err = solveNoting(ctx, problem, options, s.began)
 	return result, err
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -69,7 +68,7 @@ func (v *validateCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	printPlanWarnings(cmd, warnings)
 	writeErr := errors.Join(writePlot(plot, problem, steps), writeReport(report, problem, steps, mxplan.ReportOptions{}))
-	if err := cmp.Or(v.print(cmd, steps, verdict, warnings), writeErr); err != nil {
+	if err := v.print(cmd, steps, verdict, warnings, writeErr); err != nil {
 		return err
 	}
 	if verdict.Failure != nil {
@@ -79,6 +78,9 @@ func (v *validateCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func printPlanWarnings(cmd *cobra.Command, warnings []mxplan.PlanWarning) {
+	for _, warning := range warnings {
+		announceWarning(cmd, warning.String())
+	}
 	const screenful = 10
 	for _, warning := range warnings[:min(len(warnings), screenful)] {
 		note(cmd, "warning: %s", warning)
@@ -88,24 +90,21 @@ func printPlanWarnings(cmd *cobra.Command, warnings []mxplan.PlanWarning) {
 	}
 }
 
-func (v *validateCommand) print(cmd *cobra.Command, steps mxplan.Plan, verdict mxplan.Verdict, warnings []mxplan.PlanWarning) error {
-	switch {
-	case v.asJSON:
-		encoder := json.NewEncoder(cmd.OutOrStdout())
-		encoder.SetEscapeHTML(false)
-		err := encoder.Encode(struct {
-			summary
-			Warnings []mxplan.PlanWarning `json:"warnings,omitempty"`
-		}{verdictJSON(steps, verdict), warnings})
-		if err != nil {
-			return writeError("standard output", err)
-		}
-		return nil
-	case verdict.Failure != nil:
-		return printOut(cmd, fmt.Sprintf("invalid: %s\n", verdict.Failure))
-	default:
-		return printOut(cmd, fmt.Sprintf("valid: %s, cost %s\n", count(len(actionsOf(steps)), "step"), costText(verdict.Cost)))
+// print passes on the error of the other outputs.
+func (v *validateCommand) print(cmd *cobra.Command, steps mxplan.Plan, verdict mxplan.Verdict, warnings []mxplan.PlanWarning, fault error) error {
+	object := struct {
+		summary
+		Warnings []mxplan.PlanWarning `json:"warnings,omitempty"`
+	}{verdictJSON(steps, verdict), warnings}
+	if verdict.Failure != nil {
+		object.Text = fmt.Sprintf("invalid: %s\n", verdict.Failure)
+	} else {
+		object.Text = fmt.Sprintf("valid: %s, cost %s\n", count(len(actionsOf(steps)), "step"), costText(verdict.Cost))
 	}
+	if v.asJSON {
+		return printResult(cmd, &object, fault)
+	}
+	return cmp.Or(printOut(cmd, object.Text), fault)
 }
 
 func loadPlan(cmd *cobra.Command, path string) (mxplan.Plan, error) {
