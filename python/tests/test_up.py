@@ -19,16 +19,16 @@ def judge(problem, plan):
 
 
 def counter(most=10):
-    """Reach 4 by steps of 5 at a cost of 1, of -1 at 1, and of 1 at 3. Names clash with PDDL's, and with each other."""
+    """Go from 1 to 3 by steps of 3 at a cost of 1, of -1 at 1, and of 1 at 4. The names are no good in PDDL."""
     problem = up.Problem("a counter")
-    value = problem.add_fluent("not", up.IntType(0, most), default_initial_value=0)
+    value = problem.add_fluent("not", up.IntType(1, most), default_initial_value=1)
     costs = {}
-    for name, amount, cost in (("Add", 5, 1), ("add", 1, 3), ("1 less", -1, 1)):
+    for name, amount, cost in (("Add", 3, 1), ("add", 1, 4), ("1 less", -1, 1)):
         action = up.InstantaneousAction(name)
-        action.add_effect(value, value + amount)
+        (action.add_increase_effect if amount > 0 else action.add_decrease_effect)(value, abs(amount))
         problem.add_action(action)
         costs[action] = cost
-    problem.add_goal(up.Equals(value, 4))
+    problem.add_goal(up.Equals(value, 3))
     problem.add_quality_metric(up.MinimizeActionCosts(costs))
     return problem
 
@@ -43,7 +43,7 @@ def names(plan):
 
 def test_bounds_of_types_hold():
     assert names(solve(counter()).plan) == ["Add", "1 less"]
-    assert names(solve(counter(most=4)).plan) == ["add"] * 4
+    assert names(solve(counter(most=3)).plan) == ["add"] * 2
 
 
 def test_anytime_ends_with_the_outcome():
