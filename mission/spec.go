@@ -36,8 +36,8 @@ const (
 const (
 	defaultBand  = 10
 	defaultClimb = 45
-	// copterAcceleration makes the time of a survey that of ArduCopter with its own settings.
-	copterAcceleration = 2.5
+	// copterAcceleration gives a survey about the time that ArduCopter takes. It gains 2.5 m/s², but never quite stops.
+	copterAcceleration = 3
 	// apartSpeed gives vehicles the times by which they keep apart.
 	apartSpeed = 5
 )
