@@ -40,12 +40,14 @@ type carrier interface {
 type site struct {
 	region *skeleton.Site
 	vertex int
+	arc    arc
 }
 
 // place is a point or, with a vertex, that.
 type place struct {
 	at     geom.Point
 	vertex *site
+	arc    arc
 }
 
 func (s *site) contains(p place) bool {

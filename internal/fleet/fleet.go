@@ -97,7 +97,7 @@ func derive(ctx context.Context, f *Fleet, atlas *terrain.Atlas) *Fleet {
 			return nil
 		}
 	}
-	isTour := len(d.vehicles) == 1 && len(d.vehicles[0].resources) == 0 && d.vehicles[0].point != nil
+	isTour := len(d.vehicles) == 1 && len(d.vehicles[0].resources) == 0 && d.vehicles[0].point != nil && !d.vehicles[0].hasArcs()
 	if isTour || !d.assemble(ctx) {
 		return nil
 	}

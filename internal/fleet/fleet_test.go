@@ -70,6 +70,12 @@ var (
 )
 
 var models = []model{
+	// The job at a leads to w, and that at w to 5 short of b.
+	{name: "jobs that travel on", actions: serve("", "", "(increase (x ?v) (need ?s))"), init: "(= (need a) -20) (= (need w) 25) (= (need b) 7)", optimum: 15},
+	{
+		name: "jobs that travel to a place, and then home", goal: allDone + allHome, optimum: 15 + 7,
+		actions: serve("", "", "(assign (x ?v) (need ?s)) (assign (y ?v) 0)"), init: "(= (need a) -10) (= (need w) 15) (= (need b) 7)",
+	},
 	{name: "windows", actions: wait + serve("", window, ""), init: hours, optimum: 60},
 	{name: "windows with the clock as the cost", actions: wait + serve("", window, ""), init: hours, metric: "(clock v1)", optimum: 70},
 	{

@@ -47,6 +47,7 @@ func (d *deriver) findPlanes() {
 			d.index(op, nobody, nil)
 		}
 	}
+	d.indexArcs()
 	for _, point := range points {
 		slices.SortStableFunc(moves[point.ID], func(a, b *skeleton.Operator) int { return cmp.Compare(a.Leg.Cost.PerLength, b.Leg.Cost.PerLength) })
 		for _, move := range moves[point.ID] {
@@ -150,7 +151,7 @@ func densityOf(sites []*skeleton.Site) density {
 }
 
 func (p *plane) placesIn(s *site, density density) (places []place) {
-	if visited := p.placesVisited(s); visited != nil {
+	if visited := p.placesVisited(s); visited != nil && s.arc == (arc{}) {
 		return visited
 	}
 	budget := placeBudget / math.Sqrt(max(1, float64(len(p.terrain.Obstacles))/cheapObstacles))
@@ -163,7 +164,7 @@ func (p *plane) placesIn(s *site, density density) (places []place) {
 			count = 1
 		}
 		for _, at := range p.pointsIn(part, count) {
-			places = append(places, place{at: at})
+			places = append(places, place{at: at, arc: s.arc})
 		}
 	}
 	return places
@@ -205,6 +206,10 @@ func (p *plane) network(_ *vehicle, places []place) *vrp.Network {
 	if network := p.networks[p.terrain.Space]; network != nil {
 		return network
 	}
+	hasArcs := anyArc(places)
+	if hasArcs {
+		p.sketch = nil
+	}
 	if p.isSketched() {
 		p.networks[p.terrain.Space] = p.newNetwork(p.straightRows(places), nil, true)
 		return p.networks[p.terrain.Space]
@@ -213,17 +218,24 @@ func (p *plane) network(_ *vehicle, places []place) *vrp.Network {
 	for _, place := range places {
 		samples.Points = append(samples.Points, place.at)
 	}
-	table, isSymmetric := p.atlas.Table(p.terrain, samples, samples), p.move.Leg.Cost.Gauge == nil
+	exits := samples
+	if hasArcs {
+		exits = &terrain.Samples{}
+		for _, place := range places {
+			exits.Points = append(exits.Points, place.exit())
+		}
+	}
+	table, isSymmetric := p.atlas.Table(p.terrain, exits, samples), p.move.Leg.Cost.Gauge == nil
 	rows := p.newRows(len(places))
 	for i, from := range places {
 		for j, length := range table[i*len(places):][:len(places)] {
-			if !isSymmetric || len(p.terrain.Barriers) > 0 && length > from.at.Distance(places[j].at)+allowance {
+			if !isSymmetric || len(p.terrain.Barriers) > 0 && length > from.exit().Distance(places[j].at)+allowance {
 				length *= 1 + detourMargin
 			}
 			rows[i][j] = min(length, vrp.Unbounded)
 		}
 	}
-	p.networks[p.terrain.Space] = p.newNetwork(rows, nil, isSymmetric)
+	p.networks[p.terrain.Space] = p.newNetwork(rows, nil, isSymmetric && !hasArcs)
 	return p.networks[p.terrain.Space]
 }
 

@@ -21,7 +21,7 @@ const (
 // Untangled returns a solution whose long routes follow a short tour of their jobs and have no services, or nil if
 // it has no such route. That is the first half of "route first, cluster second" (Beasley 1983). It ignores the resources.
 func (f *Fleet) Untangled(ctx context.Context, solution vrp.Solution, random *rand.Rand) (untangled vrp.Solution) {
-	if slices.ContainsFunc(f.Problem.Jobs, func(job vrp.Job) bool { return len(job.Stages) > 1 }) {
+	if anyArc(f.places) || slices.ContainsFunc(f.Problem.Jobs, func(job vrp.Job) bool { return len(job.Stages) > 1 }) {
 		return nil
 	}
 	for v, route := range solution {

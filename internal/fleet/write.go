@@ -51,9 +51,10 @@ func (f *Fleet) endAfter(v *vehicle, last int) int {
 }
 
 func (f *Fleet) endingFrom(v *vehicle, last int, isFirst bool) halt {
-	end := f.endAfter(v, last)
-	chosen := slices.IndexFunc(v.endings, func(c *call) bool { return c.site == nil || c.site.contains(f.places[end]) })
-	return halt{v, v.endings[max(chosen, 0)], f.places[last], f.places[end], vrp.Visit{Start: -vrp.Unbounded, Level: math.NaN()}, isFirst}
+	end := f.places[f.endAfter(v, last)]
+	end.at, end.arc = end.exit(), arc{}
+	chosen := slices.IndexFunc(v.endings, func(c *call) bool { return c.site == nil || c.site.contains(end) })
+	return halt{v, v.endings[max(chosen, 0)], f.places[last], end, vrp.Visit{Start: -vrp.Unbounded, Level: math.NaN()}, isFirst}
 }
 
 // isFinishedAtStart reports whether a vehicle that does no job need do nothing.
@@ -73,7 +74,7 @@ func (v *vehicle) isFinishedAtStart() bool {
 func (f *Fleet) Leeway(solution vrp.Solution) float64 {
 	widths, length := 0.0, 0.0
 	for _, h := range f.halts(solution) {
-		if leg := h.at.at.Distance(h.from.at); leg > 0 && h.site != nil {
+		if leg := h.at.at.Distance(h.from.exit()); leg > 0 && h.site != nil {
 			widths, length = widths+h.site.region.Box.Size().Length(), length+leg
 		}
 	}
