@@ -19,7 +19,7 @@ const (
 )
 
 // polish slides each visit to the best point of its site and the best heading there, given its neighbours.
-func (s *planner) polish(hurry context.Context) {
+func (s *planner) polish(hurry context.Context, options Options) {
 	for v := range s.best {
 		var stops []stop
 		for _, st := range s.best[v].stops {
@@ -31,41 +31,56 @@ func (s *planner) polish(hurry context.Context) {
 				stops = append(stops, stop{pass: new(s.passOf(step))})
 			}
 		}
-		for pass := 0; pass < polishPasses && s.slideAll(hurry, v, stops); pass++ {
+		keep := func() {
 			if r, ok := s.split(v, stops, false); ok && r.finish+busyShare*r.busy < s.best[v].finish+busyShare*s.best[v].busy {
 				s.best[v] = r
 			}
 		}
+		for pass := 0; pass < polishPasses && s.slideAll(hurry, v, stops); pass++ {
+			keep()
+		}
+		if s.World.TurnRadius > 0 && !s.IsOrdered && options.Effort > 0 {
+			s.curve(hurry, v, stops, options)
+			keep()
+		}
 	}
+}
+
+// entryOf returns the pose at which a vehicle begins the stop with an index, or else ends. That is nil if it may end anywhere.
+func (s *planner) entryOf(v int, stops []stop, i int) *transit.Pose {
+	switch {
+	case i < len(stops) && stops[i].pass != nil:
+		return &stops[i].pass.entry.Pose
+	case i < len(stops):
+		return &transit.Pose{At: s.Pads[stops[i].pad]}
+	case s.Vehicles[v].End != nil:
+		return &transit.Pose{At: *s.Vehicles[v].End}
+	}
+	return nil
+}
+
+// exitOf returns the pose at which a vehicle leaves the stop with an index, or with -1 its start.
+func (s *planner) exitOf(v int, stops []stop, i int) transit.Pose {
+	switch {
+	case i < 0:
+		return transit.Pose{At: s.Vehicles[v].Start}
+	case stops[i].pass != nil:
+		return stops[i].pass.exit.Pose
+	}
+	return *s.entryOf(v, stops, i)
 }
 
 // slideAll reports whether any visit moved.
 func (s *planner) slideAll(hurry context.Context, v int, stops []stop) (moved bool) {
-	entryOf := func(i int) *transit.Pose {
-		switch {
-		case i < len(stops) && stops[i].pass != nil:
-			return &stops[i].pass.entry.Pose
-		case i < len(stops):
-			return &transit.Pose{At: s.Pads[stops[i].pad]}
-		case s.Vehicles[v].End != nil:
-			return &transit.Pose{At: *s.Vehicles[v].End}
-		}
-		return nil
-	}
-	before := transit.Pose{At: s.Vehicles[v].Start}
 	for i, st := range stops {
-		if st.pass == nil {
-			before = *entryOf(i)
+		if st.pass == nil || st.pass.entry.lane != None || hurry.Err() != nil {
 			continue
 		}
 		step := st.pass.steps[0]
-		if job := &s.Jobs[step.job]; !job.isLane() && hurry.Err() == nil {
-			if pose := s.slide(job.Shape, before, step.entry.Pose, entryOf(i+1)); pose != step.entry.Pose {
-				step.entry.Pose, step.exit.Pose, moved = pose, pose, true
-				stops[i].pass = new(s.passOf(step))
-			}
+		if pose := s.slide(s.Jobs[step.job].Shape, s.exitOf(v, stops, i-1), step.entry.Pose, s.entryOf(v, stops, i+1)); pose != step.entry.Pose {
+			step.entry.Pose, step.exit.Pose, moved = pose, pose, true
+			stops[i].pass = new(s.passOf(step))
 		}
-		before = step.exit.Pose
 	}
 	return moved
 }

@@ -12,12 +12,12 @@ import (
 const (
 	// The first round makes firstEdits for each task, and each later one roundGrowth times more, up to mostRoundWork.
 	firstEdits, roundGrowth = 10, 2
-	mostRoundWork           = work.Second / 3
+	mostRoundWork           = work.Second / 6
 	// The search ends after patience rounds that gain under leastGain, or after mostWork. While it has no routes, it goes
 	// on for so many times longer.
 	patience, leastGain = 4, 1e-3
-	mostWork            = 3 * work.Second / 2
-	withoutRoutes       = 3
+	mostWork            = 3 * work.Second / 4
+	withoutRoutes       = 6
 	// A round cools from temperature times the cost of a typical way.
 	temperature = 2
 )

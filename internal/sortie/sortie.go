@@ -129,7 +129,7 @@ func Plan(ctx, hurry context.Context, p *Problem, options Options) Result {
 	if s.best == nil {
 		return s.explain()
 	}
-	s.polish(hurry)
+	s.polish(hurry, options)
 	var result Result
 	for v, r := range s.best {
 		result.Routes = append(result.Routes, s.calls(v, r))

@@ -104,3 +104,20 @@ func TestASiteBeyondEveryBatteryIsNamed(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+// Twelve discs of radius 1 lie on a circle of radius 11, so one circle of radius 10 through the start meets them all.
+func TestCloseSitesGetOneSmoothTour(t *testing.T) {
+	p := roundTrip(never)
+	p.World = transit.NewWorld(transit.Pace{Speed: 1, TurnRadius: 8}, nil, nil, []float64{0})
+	for _, out := range transit.Compass(12) {
+		shape, _ := geom.NewDisc(out.Scale(11).Add(geom.Point{X: -10}), 1)
+		p.Jobs = append(p.Jobs, Job{Lane: geom.Segment{A: shape.Centre, B: shape.Centre}, Points: []geom.Point{shape.Centre}, Shape: shape, Close: never})
+	}
+	length := 0.0
+	for _, c := range plan(t, p).Routes[0] {
+		length += geom.PathLength(c.Way)
+	}
+	if length > 2*math.Pi*10*1.01 || length < 60 {
+		t.Errorf("the tour is %g long", length)
+	}
+}
