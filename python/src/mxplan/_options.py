@@ -87,8 +87,8 @@ class MissionOptions(SearchOptions, CheckOptions, total=False):
 
 
 PAIR_JOINTS = {"fov": "x", "wind": "@"}
-# The package sets these itself, or has a function in their place.
-RESERVED = {"help", "json", "json_lines", "stop_at_eof", "plot", "check"}
+# The package sets these itself, has a function in their place, or would drop what they print.
+RESERVED = {"help", "json", "json_lines", "stop_at_eof", "plot", "check", "format", "stats"}
 
 
 def flags(options: Mapping[str, object], folder: Path) -> list[str]:
