@@ -35,8 +35,6 @@ const (
 const (
 	defaultBand  = 10
 	defaultClimb = 45
-	// copterAcceleration gives a survey about the time that ArduCopter takes. It gains 2.5 m/s², but never quite stops.
-	copterAcceleration = 3
 	// apartSpeed gives vehicles the times by which they keep apart.
 	apartSpeed = 5
 )
@@ -93,7 +91,7 @@ type Spec struct {
 	CorridorWidth float64
 
 	// Acceleration, in metres a second squared, makes a vehicle stop at each corner, unless it has a TurnRadius.
-	// It needs a Speed. If zero, a survey above the ground takes that of a multicopter.
+	// It needs a Speed. If zero, a flight with lanes or an Endurance takes that of a multicopter.
 	Acceleration float64
 	// TurnRadius is that of the tightest turn. A route then has no corners.
 	TurnRadius float64
@@ -154,15 +152,11 @@ func (s Spec) request() (model.Request, error) {
 	if s.End != nil {
 		r.End = new(geom.Point(*s.End))
 	}
-	footprint := func(field float64) float64 { return 2 * s.Altitude * math.Tan(field*math.Pi/360) }
-	r.Swath = cmp.Or(s.Swath, footprint(s.Camera.Across)*(1-s.Camera.SideOverlap))
-	r.PhotoSpacing = footprint(s.Camera.Along) * (1 - s.Camera.FrontOverlap)
+	r.Swath = cmp.Or(s.Swath, s.footprint(s.Camera.Across)*(1-s.Camera.SideOverlap))
+	r.PhotoSpacing = s.footprint(s.Camera.Along) * (1 - s.Camera.FrontOverlap)
 	r.CorridorWidth, r.Reach = cmp.Or(s.CorridorWidth, r.Swath), r.Swath/2
 	if r.PhotoSpacing > 0 { // the last photograph may be a whole spacing before the end of its lane
-		r.Reach = min(r.Reach, footprint(s.Camera.Along)/2-r.PhotoSpacing)
-	}
-	if len(s.Cover) > 0 && s.Speed > 0 && s.Altitude > 0 && s.TurnRadius == 0 {
-		r.Acceleration = cmp.Or(s.Acceleration, copterAcceleration)
+		r.Reach = min(r.Reach, s.footprint(s.Camera.Along)/2-r.PhotoSpacing)
 	}
 	if s.KeepApart > 0 && s.Follow == "" {
 		r.Speed = cmp.Or(s.Speed, apartSpeed)
@@ -171,7 +165,7 @@ func (s Spec) request() (model.Request, error) {
 		checkMeasure("Clearance", s.Clearance, 0, maxClearance), checkMeasure("Radius", s.Radius, 0, maxRadius),
 		checkMeasure("Range", s.Range, minRange, maxRange), checkMeasure("Speed", s.Speed, minSpeed, maxSpeed),
 		checkMeasure("Altitude", s.Altitude, 0, maxAltitude), checkMeasure("Margin", s.Margin, 0, maxClearance),
-		checkMeasure("Band", s.Band, minBand, maxAltitude), checkMeasure("Ceiling", s.Ceiling, s.Altitude, maxAltitude),
+		checkMeasure("Band", s.Band, minBand, maxAltitude), checkMeasure("Ceiling", s.Ceiling, 0, maxAltitude),
 		checkMeasure("Climb", s.Climb, minClimb, maxClimb),
 		checkMeasure("Swath", r.Swath, minRange, maxRadius), checkMeasure("CorridorWidth", s.CorridorWidth, minRange, maxRadius),
 		checkMeasure("Camera.Across", s.Camera.Across, minField, maxField), checkMeasure("Camera.Along", s.Camera.Along, minField, maxField),
@@ -206,6 +200,11 @@ func (s Spec) request() (model.Request, error) {
 	r.Avoid, r.Within = sources("Avoid", s.Avoid), sources("Within", s.Within)
 	r.Cover = sources("Cover", s.Cover)
 	return r, errors.Join(faults...)
+}
+
+// footprint returns the metres of ground in a field of view.
+func (s Spec) footprint(degrees float64) float64 {
+	return 2 * s.Altitude * math.Tan(degrees*math.Pi/360)
 }
 
 func checkMeasure(field string, value, least, most float64) error {

@@ -13,6 +13,10 @@ const (
 	mostPatched = 200
 	// firstFullness is the style of the first patches.
 	firstFullness = 0.5
+	// An area is worth at least tiniest lanes.
+	tiniest = 20
+	// A corridor's lanes leave out the corners that are within straightened swaths of a straight line.
+	straightened = 0.05
 )
 
 // construct lays the first lanes and their tour, and reports whether it had the time.
@@ -20,12 +24,7 @@ func (s *search) construct() bool {
 	s.bridge = s.overhead * s.World.Speed
 	var lanes []*lane
 	for area := range s.Areas {
-		for _, cell := range s.cellsOf(&s.cutter, area) {
-			s.isRoomy = true
-			swept, rest := s.sweep(cell)
-			s.isRoomy, s.style = false, style{along: cell.along, fullness: firstFullness}
-			lanes = s.patch(append(lanes, swept...), rest)
-		}
+		lanes = append(lanes, s.lanesOf(area)...)
 	}
 	for _, corridor := range s.Corridors {
 		lanes = append(lanes, s.sideBySide(corridor)...)
@@ -48,6 +47,27 @@ func (s *search) construct() bool {
 	s.tour.build(lanes)
 	s.charge()
 	return true
+}
+
+// lanesOf returns the first lanes of an area. One that is too small to be worth any gets them all the same, for good.
+func (s *search) lanesOf(area int) (lanes []*lane) {
+	usual, size := s.Survey, areaOf(s.fields[area])
+	isTiny := size*s.price < tiniest*s.overhead
+	if isTiny {
+		eager := *usual
+		eager.price, s.Survey = tiniest*s.overhead/size, &eager
+		defer func() { s.Survey = usual }()
+	}
+	for _, cell := range s.cellsOf(&s.cutter, area) {
+		s.isRoomy = true
+		swept, rest := s.sweep(cell)
+		s.isRoomy, s.style = false, style{along: cell.along, fullness: firstFullness}
+		lanes = s.patch(append(lanes, swept...), rest)
+	}
+	for i := 0; isTiny && i < len(lanes); i++ {
+		lanes[i].strip = nil
+	}
+	return lanes
 }
 
 func (s *Survey) corridorGround() []piece {

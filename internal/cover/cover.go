@@ -32,6 +32,8 @@ type Problem struct {
 	// Lanes are laid wherever one of the starts leads.
 	Starts, Spots []geom.Point
 	End           *geom.Point
+	// IsOneWay lets lanes end where there is no room to turn round.
+	IsOneWay bool
 }
 
 // Lane is flown from A to B, unless it stands for the Spot with some index.
@@ -84,6 +86,9 @@ type Survey struct {
 
 // NewSurvey works out the ground to see.
 func NewSurvey(p *Problem) *Survey {
+	for i, corridor := range p.Corridors {
+		p.Corridors[i] = straighten(corridor, straightened*p.Swath)
+	}
 	s := &Survey{Problem: p, shortest: max(leastLane*p.Swath, leastLaneRadii*p.World.TurnRadius)}
 	perSwath := p.Swath / p.World.Speed
 	s.fee = max(0, leastTurn*perSwath-p.World.Ramp())

@@ -15,6 +15,8 @@ const (
 	leastHalved = 0.5
 	// A lane that hugs a wall keeps hugging swaths more than the clearance, since a wall may bow.
 	hugging = 0.003
+	// A pass gives up after mostFailures seeds in a row that get no lane.
+	mostFailures = 400
 )
 
 // style is the manner of one filling.
@@ -31,6 +33,7 @@ type style struct {
 type filler struct {
 	liner
 	random *rand.Rand
+	isLate func() bool
 	style
 	// open is the ground that is still to be seen, and crumbs that which was given up.
 	open, crumbs, spare []piece
@@ -44,15 +47,18 @@ func (f *filler) fill(most float64) bool {
 	for _, isPatching := range [...]bool{false, true} {
 		f.isRoomy = f.isRoomy && !isPatching
 		// The pieces before waiting are no seeds in this pass.
-		for waiting := 0; f.seconds < most; {
+		for waiting, failures := 0, 0; f.seconds < most && failures < mostFailures && !f.isLate(); failures++ {
 			seed, lowest := f.lowest(waiting)
 			if seed < 0 {
 				break
 			}
 			switch o, ok := f.choose(seed, lowest, isPatching); {
 			case ok:
-				waiting = f.take(o, waiting)
-			case !isPatching || !f.halve(seed):
+				waiting, failures = f.take(o, waiting), 0
+			case isPatching && f.halve(seed):
+			case isPatching && len(f.open) > mostPatched: // so that much hopeless ground does not slow the rest
+				f.crumbs, f.open = append(f.crumbs, f.open[seed]), slices.Delete(f.open, seed, seed+1)
+			default:
 				f.open[waiting], f.open[seed] = f.open[seed], f.open[waiting]
 				waiting++
 			}
@@ -77,6 +83,13 @@ func (f *filler) lowest(from int) (seed int, level float64) {
 // choose returns the next lane of the sweep if that is full enough. Otherwise, when patching, it returns the lane that
 // gains most for its time, of those that see part of the seed.
 func (f *filler) choose(seed int, lowest float64, isPatching bool) (best offer, ok bool) {
+	var hugs []line
+	if isPatching {
+		var isInSight bool
+		if hugs, isInSight = f.hugs(f.open[seed]); !isInSight {
+			return best, false
+		}
+	}
 	most := 0.0
 	weigh := func(o offer) {
 		if merit := o.gain / f.secondsOf(&o) * (1 + f.noise*f.random.Float64()); merit > most {
@@ -103,8 +116,8 @@ func (f *filler) choose(seed int, lowest float64, isPatching bool) (best offer, 
 	if !isFull {
 		f.patches(f.open[seed], try)
 	}
-	if !ok && isPatching {
-		f.hug(f.open[seed], try)
+	for i := 0; !isFull && i < len(hugs); i++ {
+		try(hugs[i])
 	}
 	return best, ok
 }
@@ -128,18 +141,21 @@ func (f *filler) patches(p piece, try func(line)) {
 	}
 }
 
-// hug tries the lines along the nearest wall that are just free, and that may see the middle of a piece.
-func (f *filler) hug(p piece, try func(line)) {
+// hugs returns the lines along the nearest wall that are just free, unless the middle of a piece is. It also reports whether
+// a lane along that wall could see any of it. What lies deeper could only be nibbled at by the corners of strips.
+func (f *filler) hugs(p piece) (lines []line, isInSight bool) {
 	middle := p.middle()
 	across := f.World.Normal(middle)
-	if across == (geom.Point{}) {
-		return
+	if across == (geom.Point{}) || f.World.IsFree(middle) {
+		return nil, true
 	}
-	probe, at, reach := line{across, across.Cross(middle)}, across.Dot(middle), (f.Swath+p.diagonal())/2
-	for _, run := range f.runs(probe, at-reach, at+reach) {
+	low, high := p.extent(across)
+	probe, at, reach := line{across, across.Cross(middle)}, across.Dot(middle), f.Swath*(0.5-2*hugging)
+	for _, run := range f.runs(probe, low-reach, high+reach) {
 		inset, along := min(hugging*f.Swath, (run.To-run.From)/2), across.Left()
-		try(line{along, along.Cross(probe.at(min(max(at, run.From+inset), run.To-inset)))})
+		lines = append(lines, line{along, along.Cross(probe.at(min(max(at, run.From+inset), run.To-inset)))})
 	}
+	return lines, len(lines) > 0
 }
 
 // take adds a lane, and takes what it sees from the open ground. The pieces before some index stay in front, and it

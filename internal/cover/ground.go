@@ -1,6 +1,8 @@
 package cover
 
 import (
+	"slices"
+
 	"github.com/mxplan/mxplan/internal/geom"
 )
 
@@ -56,4 +58,21 @@ func (s *Survey) barredParts(c *cutter, box geom.Box) (barred []piece) {
 		barred = append(barred, c.subtract([]piece{frame}, near(fence))...)
 	}
 	return append(barred, near(s.Zones)...)
+}
+
+// straighten drops the corners of a line that are within a tolerance of what is left (Douglas and Peucker, 1973).
+func straighten(line []geom.Point, tolerance float64) []geom.Point {
+	if len(line) < 3 {
+		return line
+	}
+	chord, farthest, most := geom.Segment{A: line[0], B: line[len(line)-1]}, 0, tolerance*tolerance
+	for i, p := range line {
+		if square := chord.SquaredDistance(p); square > most {
+			farthest, most = i, square
+		}
+	}
+	if farthest == 0 {
+		return slices.Compact([]geom.Point{chord.A, chord.B})
+	}
+	return slices.Concat(straighten(line[:farthest+1], tolerance), straighten(line[farthest:], tolerance)[1:])
 }

@@ -16,7 +16,7 @@ const workPerRuns, workPerReading = 120, 40
 type lane struct {
 	Lane
 	along geom.Point
-	// strip is nil for a spot.
+	// strip is nil for a spot, and for a lane that is never changed.
 	strip   *stencil
 	seconds float64
 }
@@ -158,7 +158,7 @@ func (f *liner) fit(o *offer, run geom.Span) bool {
 
 // makeRoom draws the ends of a lane back to where it can turn, and reports whether any of it is left.
 func (f *liner) makeRoom(o *offer) bool {
-	if f.World.TurnRadius == 0 {
+	if f.World.TurnRadius == 0 || f.IsOneWay {
 		return true
 	}
 	const workPerCircle = 60

@@ -62,7 +62,7 @@ type search struct {
 func (s *Survey) newSearch(ctx context.Context, random *rand.Rand) *search {
 	meter := &work.Meter{}
 	return &search{
-		filler: filler{liner: liner{Survey: s}, random: random}, ctx: ctx, meter: meter, nearby: map[*lane]int{},
+		filler: filler{liner: liner{Survey: s}, random: random, isLate: func() bool { return ctx.Err() != nil }}, ctx: ctx, meter: meter, nearby: map[*lane]int{},
 		tour: tour{Survey: s, finder: s.World.NewFinder(ctx, meter), meter: meter, random: random, known: map[[2]transit.Pose]float64{}},
 	}
 }

@@ -84,7 +84,7 @@ func (l *labeller) coversLine(box geom.Box) (covers bool) {
 // It samples the box to see how much of each region it hides.
 func (l *labeller) regionPenalty(box geom.Box) (penalty float64) {
 	const across, down = 8, 3
-	weights := [...]float64{Zone: 240, Trigger: 30, Fence: 0, Obstacle: 60, Passed: 120, Site: 240, Pad: 240, KeepOut: 60}
+	weights := [len(roleStyles)]float64{Zone: 240, Trigger: 30, Obstacle: 60, Passed: 120, Site: 240, Pad: 240, KeepOut: 60}
 	l.regionIndex.InBox(geom.BoxOf(l.view.onMap(box.Min), l.view.onMap(box.Max)), func(item int) bool {
 		region := l.regions[item]
 		for i := range across * down {

@@ -39,8 +39,8 @@ type routing struct {
 	network  *vrp.Network
 }
 
-// newRouting returns nil if the tables would be too large.
-func (s *planner) newRouting() *routing {
+// newRouting takes any territories from the vehicles' shares. It returns nil if the tables would be too large.
+func (s *planner) newRouting(shares [][]stop) *routing {
 	r := &routing{planner: s, problem: &vrp.Problem{Resources: battery + 1}, anywhere: map[int]bool{}}
 	addNode := func(passes []pass) {
 		node, least := len(r.least), passes[0].use
@@ -75,10 +75,17 @@ func (s *planner) newRouting() *routing {
 			other.End, vehicle.End = nil, nil
 			return other == vehicle
 		}
-		if like := slices.IndexFunc(s.Vehicles[:v], isLike); like >= 0 {
+		if like := slices.IndexFunc(s.Vehicles[:v], isLike); like >= 0 && !s.Territories {
 			r.problem.Vehicles = append(r.problem.Vehicles, r.problem.Vehicles[like])
 		} else {
 			r.problem.Vehicles = append(r.problem.Vehicles, r.newKind(s.Vehicles[v]))
+		}
+	}
+	for v := 0; s.Territories && v < len(shares); v++ {
+		for _, st := range slices.Concat(slices.Concat(shares[:v], shares[v+1:])...) {
+			if st.pass != nil && st.pass.entry.lane != None {
+				r.problem.Vehicles[v].Stops[r.nodeOf[st.pass.place]].Uses = nil
+			}
 		}
 	}
 	r.estimate()

@@ -13,7 +13,7 @@ const (
 	// The first round makes firstEdits for each task, and each later one roundGrowth times more, up to mostRoundWork.
 	firstEdits, roundGrowth = 10, 2
 	mostRoundWork           = work.Second / 6
-	// The search ends after patience rounds that gain under leastGain, or after mostWork. While it has no routes, it goes
+	// The search ends after patience rounds that gain under leastGain, or after mostWork. While limits leave it no routes, it goes
 	// on for so many times longer.
 	patience, leastGain = 4, 1e-3
 	mostWork            = 3 * work.Second / 4
@@ -27,7 +27,12 @@ func (s *planner) search(ctx, hurry context.Context, orders [][]stop, options Op
 	if s.best != nil && hurry.Err() != nil {
 		return
 	}
-	r := s.newRouting()
+	if s.best != nil {
+		for v := range orders {
+			orders[v] = s.best[v].stops
+		}
+	}
+	r := s.newRouting(orders)
 	if r == nil || len(s.tasks) == 0 {
 		return
 	}
@@ -42,7 +47,9 @@ func (s *planner) search(ctx, hurry context.Context, orders [][]stop, options Op
 	for idle, edits := 0, firstEdits*len(s.tasks); ; {
 		effort, lasting := options.Effort, hurry
 		if s.best == nil {
-			effort, lasting = max(effort, withoutRoutes), ctx
+			if effort, lasting = max(effort, 1), ctx; s.hasLimits() {
+				effort = max(effort, withoutRoutes)
+			}
 		} else {
 			for v := range orders {
 				orders[v] = s.best[v].stops

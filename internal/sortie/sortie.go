@@ -23,6 +23,8 @@ type Problem struct {
 	// Jobs are in the order of a good tour. If IsOrdered, the one vehicle does them just as they are given.
 	Jobs      []Job
 	IsOrdered bool
+	// With Territories, each vehicle keeps the lanes of its own stretch of the tour, so that vehicles seldom meet.
+	Territories bool
 	// Straight lists ways that are to be taken as they are.
 	Straight []geom.Segment
 	// At any of the Pads, a vehicle regains the Full stock in the Turnaround.
@@ -100,8 +102,11 @@ type Result struct {
 
 // IsTour reports whether the order of the jobs is all that there is to choose.
 func (p *Problem) IsTour() bool {
-	return len(p.Vehicles) == 1 && math.IsInf(min(p.Full.Seconds, p.Full.Metres, p.Full.Load), 1) &&
-		!slices.ContainsFunc(p.Jobs, func(j Job) bool { return !j.isPlain() || !j.isLane() && p.World.TurnRadius > 0 })
+	return len(p.Vehicles) == 1 && !p.hasLimits() && (p.World.TurnRadius == 0 || !slices.ContainsFunc(p.Jobs, func(j Job) bool { return !j.isLane() }))
+}
+
+func (p *Problem) hasLimits() bool {
+	return !math.IsInf(min(p.Full.Seconds, p.Full.Metres, p.Full.Load), 1) || slices.ContainsFunc(p.Jobs, func(j Job) bool { return !j.isPlain() })
 }
 
 // planner holds the best routes so far.
@@ -123,6 +128,15 @@ func Plan(ctx, hurry context.Context, p *Problem, options Options) Result {
 	}
 	s.tasks = s.group(s.steps())
 	shares := s.balance()
+	if s.best == nil {
+		if hopeless := s.hopeless(); len(hopeless) > 0 {
+			return Result{Hopeless: hopeless}
+		}
+		// The search may find a site another heading, but a lane is better left out.
+		if result := s.explain(); len(p.Vehicles) == 1 && slices.ContainsFunc(result.Stranded, func(job int) bool { return p.Jobs[job].isLane() }) {
+			return result
+		}
+	}
 	if !p.IsOrdered && (s.best == nil || options.Effort > 0 && !p.IsTour()) {
 		s.search(ctx, hurry, shares, options)
 	}
@@ -167,6 +181,28 @@ func (s *planner) offer(orders [][]stop) []route {
 	return routes
 }
 
+// hopeless lists the first few jobs that a way leads to, but that no vehicle can do even alone.
+func (s *planner) hopeless() (jobs []int) {
+	const mostListed = 10
+	if !s.hasLimits() {
+		return nil
+	}
+	for i := 0; i < len(s.tasks) && len(jobs) < mostListed; i++ {
+		passes, isDone, isReached := s.tasks[i].passes, false, false
+		for v := range s.Vehicles {
+			for k := 0; k < len(passes) && !isDone; k++ {
+				_, isDone = s.split(v, []stop{{pass: &passes[k]}}, true)
+				isReached = isReached || !math.IsInf(s.reach(gateAt(s.Vehicles[v].Start), &passes[k]).Seconds, 1)
+			}
+		}
+		if job := passes[0].steps[0].job; isReached && !isDone && !s.finder.IsLate() && !slices.Contains(jobs, job) {
+			jobs = append(jobs, job)
+		}
+	}
+	return jobs
+}
+
+// explain follows the tour, and passes over the jobs to which it finds no way.
 func (s *planner) explain() (result Result) {
 	at := gateAt(s.Vehicles[0].Start)
 	for i, t := range s.tasks {
@@ -180,20 +216,11 @@ func (s *planner) explain() (result Result) {
 			continue
 		}
 		result.Need, at = result.Need.plus(reach).plus(first.use), first.exit
-		isDone := false
-		for v := range s.Vehicles {
-			for i := 0; i < len(t.passes) && !isDone; i++ {
-				_, isDone = s.split(v, []stop{{pass: &t.passes[i]}}, true)
-			}
-		}
-		if !isDone {
-			result.Hopeless = append(result.Hopeless, first.steps[0].job)
-		}
 	}
 	if s.finder.IsLate() {
 		return Result{}
 	}
-	result.Stranded, result.Hopeless = slices.Compact(result.Stranded), slices.Compact(result.Hopeless)
+	result.Stranded = slices.Compact(result.Stranded)
 	return result
 }
 

@@ -121,3 +121,16 @@ func TestCloseSitesGetOneSmoothTour(t *testing.T) {
 		t.Errorf("the tour is %g long", length)
 	}
 }
+
+func TestWithTerritoriesEachVehicleKeepsItsStretchOfTheTour(t *testing.T) {
+	p := roundTrip(never)
+	for y := 10.0; y < 90; y += 20 {
+		p.Jobs = append(p.Jobs, lane(0, y, 100, y), lane(100, y+10, 0, y+10))
+	}
+	p.Pads, p.Territories, p.Vehicles = nil, true, append(p.Vehicles, p.Vehicles[0])
+	routes := plan(t, p).Routes
+	first, second := jobsOf(routes[0]), jobsOf(routes[1])
+	if slices.Max(first) > slices.Min(second[:len(second)-1]) {
+		t.Errorf("the lanes %v and %v interleave", first, second)
+	}
+}

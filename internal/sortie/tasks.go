@@ -152,26 +152,34 @@ func (s *planner) laneStep(from, to gate) step {
 
 // passingHeading returns the mean of the headings to a site and from it, or else the nearest to that which has room.
 func (s *planner) passingHeading(j int) geom.Point {
-	at, before, heading := s.Jobs[j].Lane.A, s.Vehicles[0].Start, geom.Point{}
+	at, before := s.Jobs[j].Lane.A, s.Vehicles[0].Start
 	if j > 0 {
 		before = s.Jobs[j-1].Lane.B
 	}
-	if heading = at.Sub(before).Unit(); j+1 < len(s.Jobs) {
-		heading = heading.Add(s.Jobs[j+1].Lane.A.Sub(at).Unit())
-	} else if end := s.Vehicles[0].End; end != nil {
-		heading = heading.Add(end.Sub(at).Unit())
+	after := s.Vehicles[0].End
+	if j+1 < len(s.Jobs) {
+		after = &s.Jobs[j+1].Lane.A
 	}
-	if heading = heading.Unit(); heading == (geom.Point{}) {
-		heading = at.Sub(before).Unit().Left()
+	_, in := s.finder.Bearings(before, at)
+	heading := in
+	if after != nil {
+		out, _ := s.finder.Bearings(at, *after)
+		heading = in.Add(out).Unit()
+	}
+	heading = cmp.Or(heading, in.Left(), geom.Point{X: 1})
+	pose := transit.Pose{At: at, Heading: heading}
+	leads := func(from, to transit.Pose) bool { return s.hop(from, to).way != nil }
+	if s.finder.CanPass(pose) || leads(transit.Pose{At: before}, pose) && (after == nil || leads(pose, transit.Pose{At: *after})) {
+		return heading
 	}
 	headings := transit.Compass(fineHeadings)
 	slices.SortStableFunc(headings, func(a, b geom.Point) int { return cmp.Compare(b.Dot(heading), a.Dot(heading)) })
-	for _, h := range append([]geom.Point{heading}, headings...) {
-		if h != (geom.Point{}) && s.finder.CanPass(transit.Pose{At: at, Heading: h}) {
+	for _, h := range headings {
+		if s.finder.CanPass(transit.Pose{At: at, Heading: h}) {
 			return h
 		}
 	}
-	return headings[0]
+	return heading
 }
 
 func (s *planner) passOf(steps ...step) pass {

@@ -128,12 +128,27 @@ func (f *Finder) CanPass(p Pose) bool {
 	return f.TurnRadius == 0 || f.escapes(last, p) && f.escapes(last, p.Reversed())
 }
 
+// Bearings returns the headings on which the shortest route leaves one point and reaches another, corners and all.
+func (f *Finder) Bearings(from, to geom.Point) (first, last geom.Point) {
+	way := f.taut(len(f.levels)-1, from, to)
+	if way == nil {
+		way = []geom.Point{from, to}
+	}
+	return way[1].Sub(from).Unit(), to.Sub(way[len(way)-2]).Unit()
+}
+
 // curved returns a way near a guide that has corners, or nil.
 func (f *Finder) curved(level int, from, to Pose, guide []geom.Point) []geom.Point {
 	last := len(guide) - 1
 	ahead, behind := Pose{guide[1], guide[1].Sub(guide[0]).Unit()}, Pose{guide[last-1], guide[last].Sub(guide[last-1]).Unit()}
 	pairs := f.pairs(from, to, ahead, behind, func(a, b Pose) float64 { return -a.Heading.Dot(ahead.Heading) - b.Heading.Dot(behind.Heading) })
-	pairs = slices.DeleteFunc(pairs, func(pair [2]Pose) bool { return !f.escapes(level, pair[0]) || !f.escapes(level, pair[1].Reversed()) })
+	// A pose with no room to turn round within reach is mostly in a dead end, but a route may begin or end in one.
+	isTrapped := func(pair [2]Pose) bool { return !f.escapes(level, pair[0]) || !f.escapes(level, pair[1].Reversed()) }
+	if open := slices.DeleteFunc(slices.Clone(pairs), isTrapped); len(open) > 0 {
+		pairs = open
+	} else {
+		pairs = pairs[:1]
+	}
 	pairs = slices.CompactFunc(pairs, func(a, b [2]Pose) bool {
 		return a[0].Heading.Dot(b[0].Heading)+a[1].Heading.Dot(b[1].Heading) > 1+math.Cos(leastChord)
 	})

@@ -15,6 +15,8 @@ const (
 	backStep, mostBack = 0.125, 64
 	// It gives up at most roomyRadii more for a second circle.
 	roomyRadii = 2.5
+	// From swervingRadii back, a circle that it must first swerve for will do.
+	swervingRadii = 3
 )
 
 // World is a pace and a map. Goroutines may share it.
@@ -91,9 +93,25 @@ func (w *World) TurningRoom(end Pose, most float64, isRoomy bool) float64 {
 		}
 		if left || right {
 			first = min(first, back)
+		} else if back >= swervingRadii*w.TurnRadius && math.IsInf(first, 1) && w.canSwerve(Pose{at, end.Heading}) {
+			return back
 		}
 	}
 	return first
+}
+
+// canSwerve reports whether a vehicle can move over to one side, and there turn round toward the other. It may have to, in
+// the middle of narrow water.
+func (w *World) canSwerve(from Pose) bool {
+	for _, shift := range [...]float64{0.25, -0.25, 0.5, -0.5, 0.75, -0.75, 1, -1} { // in turning radii
+		// Two arcs that shift it by d take √(4d - d²) ahead.
+		d, aside := math.Abs(shift), from.Heading.Left().Scale(w.TurnRadius)
+		at := from.At.Add(aside.Scale(shift)).Add(from.Heading.Scale(w.TurnRadius * math.Sqrt(4*d-d*d)))
+		if w.isRoundClear(at, aside.Scale(-shift/d)) && w.levels[0].space.Onward(from.At, at) {
+			return true
+		}
+	}
+	return false
 }
 
 // isRoundClear tests the circle through a point, given the vector to its centre.

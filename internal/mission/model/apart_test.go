@@ -240,7 +240,7 @@ func BenchmarkKeepApart(b *testing.B) {
 }
 
 func TestAFlightWithNoBatteryToHoverWaitsOnTheGround(t *testing.T) {
-	request := Request{Altitude: 50, Speed: 10, KeepApart: 20, Endurance: 126}
+	request := Request{Altitude: 50, Speed: 10, KeepApart: 20, Endurance: 126 + 10.0/copterAcceleration}
 	m, routes := fleet(t, request, []geom.Point{{}, {X: 1000}}, []geom.Point{{X: 500, Y: -500}, {X: 500, Y: 499}})
 	apart, err := m.keepApart(routes)
 	if err != nil || len(apart[1]) != 2 || apart[1][0].Hold <= mostIdle || !m.keepsLimits(apart[1]) {

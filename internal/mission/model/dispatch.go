@@ -121,7 +121,7 @@ func (m *Mission) newWorld() *transit.World {
 
 // gather states the vehicles, the pads and the sites, and tells of the sites in which it finds no free point.
 func (d *dispatcher) gather(ctx context.Context) (reasons []string) {
-	d.problem = sortie.Problem{World: d.newWorld(), IsOrdered: d.Follow != "", Turnaround: d.turnaround()}
+	d.problem = sortie.Problem{World: d.newWorld(), IsOrdered: d.Follow != "", Territories: d.KeepApart > 0, Turnaround: d.turnaround()}
 	d.stockUp()
 	w := d.newWidener()
 	for i := range d.pads {
@@ -197,8 +197,14 @@ func (d *dispatcher) order(ctx, hurry context.Context, effort Effort) {
 	hurry, cancel := shareOf(hurry, share)
 	defer cancel()
 	d.survey = d.newSurvey(d.problem.World, spots)
+	options := cover.Options{Seed: effort.Seed, Threads: effort.Threads, Effort: effort.Work}
+	tour := d.survey.Tour(ctx, hurry, options)
+	if len(d.Cover) > 0 && len(tour) == len(spots) && d.TurnRadius > 0 { // water too narrow to turn in may yet be passed through
+		d.survey.IsOneWay, options.Effort = true, 0
+		tour = d.survey.Tour(ctx, hurry, options)
+	}
 	d.problem.Jobs, d.places = nil, nil
-	for _, lane := range d.survey.Tour(ctx, hurry, cover.Options{Seed: effort.Seed, Threads: effort.Threads, Effort: effort.Work}) {
+	for _, lane := range tour {
 		if lane.Spot == cover.NoSpot {
 			d.problem.Jobs, d.places = append(d.problem.Jobs, sortie.Job{Lane: lane.Segment, Close: math.Inf(1)}), append(d.places, nil)
 		} else {

@@ -11,8 +11,11 @@ func (d *dispatcher) whyNoLanes() string {
 	if d.survey.Area() == 0 {
 		return "all that there is to survey is in zones, or outside the fences"
 	}
-	return fmt.Sprintf("no lane was found that %s leads to, and that keeps %s from the zones and fences with room to turn",
-		d.anyStart(), Metres(max(d.Clearance, d.Margin)))
+	why := fmt.Sprintf("no lane was found that %s leads to, and that keeps %s from the zones and fences", d.anyStart(), Metres(max(d.Clearance, d.Margin)))
+	if d.HasTerrain() {
+		why += ", over ground that is known and not too steep"
+	}
+	return why
 }
 
 // explain words what the search found out.

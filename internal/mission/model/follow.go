@@ -70,17 +70,23 @@ func (m *Mission) adopt(file *mapfile.Map) (stops []mapfile.Stop, err error) {
 			m.End = &end
 		}
 	}
-	if m.Speed = cmp.Or(m.Speed, o.speed()); m.Speed == 0 && m.Endurance+m.SwapTime+m.Acceleration+m.WindSpeed > 0 {
+	if o.slowest > 0 && m.Speed > 0 && m.Speed != o.slowest {
+		m.notef("--speed is not used, since %s sets its own", file.Path)
+	}
+	if m.Speed = cmp.Or(o.slowest, m.Speed, o.speed()); m.Speed == 0 && m.Endurance+m.SwapTime+m.Acceleration+m.WindSpeed > 0 {
 		return nil, fmt.Errorf("%s sets no speed, so its times need --speed", file.Path)
 	}
 	if m.WindSpeed > 0 && m.WindSpeed >= m.Speed {
-		return nil, fmt.Errorf("the wind is no slower than the %g m/s of %s; give a --speed", m.Speed, file.Path)
+		return nil, fmt.Errorf("the wind is no slower than the %g m/s of %s", m.Speed, file.Path)
 	}
 	m.Altitude = 0
 	for _, s := range o.stages {
 		if !o.isOnSurface() {
 			m.Altitude = max(m.Altitude, o.aboveHome(s.arrives), o.aboveHome(s.leaves))
 		}
+	}
+	if m.Ceiling > 0 && m.Altitude > m.Ceiling {
+		return nil, fmt.Errorf("%s flies %g m above its home, which is above the --ceiling of %g m; --follow keeps its heights", file.Path, m.Altitude, m.Ceiling)
 	}
 	for _, it := range slices.Concat(o.state, o.commands()) {
 		if it.Command == mavlink.TriggerDistance {
@@ -128,8 +134,11 @@ func (m *Mission) noteUnkept(o *original) {
 	if last := o.stages[len(o.stages)-1]; o.ends && slices.ContainsFunc(last.commands, mavlink.Item.Steers) {
 		m.notef("%s ends with %s; the items after that are kept as they are, and are no part of the route", m.Follow, o.nameOf(last))
 	}
-	if o.slowest > 0 && (m.Speed != o.slowest || m.Speed != o.fastest || m.WindSpeed > 0) {
+	if o.slowest < o.fastest {
 		m.notef("%s keeps its own speeds, from %g to %g m/s, but the times are for %g m/s throughout", m.Follow, o.slowest, o.fastest, m.Speed)
+	}
+	if o.slowest > 0 && m.WindSpeed > 0 {
+		m.notef("%s keeps its own speeds, which a multicopter holds over the ground, but the times take them to be through the air", m.Follow)
 	}
 }
 

@@ -13,6 +13,8 @@ const (
 	climbRate, descentRate     = 2.5, 1.5
 	flareHeight, touchdownRate = 10, 0.5
 	spoolUp                    = 5
+	// It gains 2.5 m/s², but never quite stops at a corner, so copterAcceleration gives about its time.
+	copterAcceleration = 3
 )
 
 // straightOn is the sine of the least bend at which a vehicle stops. Rounding bends a line by less.
@@ -24,6 +26,8 @@ func (m *Mission) Pace() transit.Pace {
 	pace := transit.Pace{Speed: m.Speed, Drift: geom.Point{X: -sin, Y: -cos}.Scale(m.WindSpeed), Acceleration: m.Acceleration, TurnRadius: m.TurnRadius}
 	if m.Speed == 0 {
 		pace.Speed = 1
+	} else if m.Acceleration == 0 && m.Altitude > 0 && (len(m.Cover) > 0 || m.Endurance > 0) {
+		pace.Acceleration = copterAcceleration
 	}
 	return pace
 }

@@ -72,7 +72,7 @@ func (m *Mission) newSurvey(world *transit.World, spots []geom.Point) *cover.Sur
 	least, _ := m.plane.Scales(geom.Point{}, geo.Reach)
 	overlap := min(m.allowance()/5, m.Swath/10)
 	p := &cover.Problem{
-		World: world, Areas: m.areas, Corridors: m.corridors, Zones: shapesOf(m.zones), Fences: m.fenceShapes(),
+		World: world, Areas: m.areas, Corridors: slices.Clone(m.corridors), Zones: shapesOf(m.zones), Fences: m.fenceShapes(),
 		Swath: least*m.Swath - overlap, Reach: m.Reach - overlap/2, CorridorWidth: least*m.CorridorWidth - overlap*math.Ceil(m.CorridorWidth/m.Swath), Spots: spots,
 	}
 	if len(m.Cover) == 0 {
@@ -81,7 +81,8 @@ func (m *Mission) newSurvey(world *transit.World, spots []geom.Point) *cover.Sur
 	for _, home := range m.homes {
 		p.Starts = append(p.Starts, home.shape.Centre)
 	}
-	if end := m.endOf(0); end != nil {
+	// A fleet shares out a tour that runs on from one side to the other, where one that returns would interleave them.
+	if end := m.endOf(0); end != nil && len(m.homes) == 1 {
 		p.End = &end.shape.Centre
 	}
 	return cover.NewSurvey(p)

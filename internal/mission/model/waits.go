@@ -185,7 +185,7 @@ func (t timer) mayWait(r Route, i int) bool {
 		return t.TurnRadius == 0
 	}
 	in, out := t.Move(r, i).Unit(), t.Move(r, i+1).Unit()
-	return t.Acceleration == 0 || r[i].Hold+r[i].leaves > 0 || in.Dot(out) < 0 || math.Abs(in.Cross(out)) > clearBend
+	return t.Pace().Acceleration == 0 || r[i].Hold+r[i].leaves > 0 || in.Dot(out) < 0 || math.Abs(in.Cross(out)) > clearBend
 }
 
 // withWaits returns the route that ends first while it keeps clear, by safe-interval path planning over the delay that
