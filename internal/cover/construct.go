@@ -85,20 +85,30 @@ func (s *search) sweep(c cell) (lanes []*lane, rest []piece) {
 		from, to := p.extent(across)
 		low, high = min(low, from), max(high, to)
 	}
+	// The outer lanes just see the edges, and the rest share out the overlap. Each has the ground that is nearest to it.
 	count := math.Ceil((high - low) / s.Swath)
-	low -= (count*s.Swath - (high - low)) / 2
+	spacing, first := s.Swath, (low+high)/2
+	if count > 1 {
+		spacing, first = (high-low-s.Swath)/(count-1), low+s.Swath/2
+	}
 	strips := make([][]piece, int(count))
+	nearest := func(level float64) int { return min(max(int(math.Round((level-first)/spacing)), 0), len(strips)-1) }
 	for _, p := range c.ground {
 		from, to := p.extent(across)
-		for i := int((from - low) / s.Swath); i < len(strips) && low+float64(i)*s.Swath < to; i++ {
-			if part := s.between(p, across, low+float64(i)*s.Swath, low+float64(i+1)*s.Swath); part != nil {
+		for i := nearest(from); i < nearest(to); i++ {
+			cut := side{across, first + (float64(i)+0.5)*spacing}
+			if part := s.clip(p, cut); part != nil {
 				strips[i] = append(strips[i], part)
 			}
+			p = s.clip(p, cut.other())
+		}
+		if p != nil {
+			strips[nearest(to)] = append(strips[nearest(to)], p)
 		}
 	}
 	for i := 0; i < len(strips) && s.ctx.Err() == nil; i++ {
 		var laid []*stencil
-		for _, o := range s.lanesOn(line{c.along, low + (float64(i)+0.5)*s.Swath}, strips[i], -1) {
+		for _, o := range s.lanesOn(line{c.along, first + float64(i)*spacing}, strips[i], -1) {
 			l := s.newLane(o.from(o.low, o.high))
 			lanes, laid = append(lanes, l), append(laid, l.strip)
 		}

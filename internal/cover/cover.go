@@ -7,6 +7,7 @@
 package cover
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -56,6 +57,8 @@ type Options struct {
 const (
 	// Ground is worth up to dearest times what it takes to see it from a long lane.
 	dearest = 100
+	// With a turning radius it is only dearestTurning times, since each patch then takes a loop.
+	dearestTurning = 15
 	// A lane is at least leastLane swaths long, and with a turning radius leastLaneRadii of those.
 	leastLane, leastLaneRadii = 0.05, 0.3
 	// Each lane is charged leastTurn swaths of travel at the least, so that turns are spared even if they take no time.
@@ -95,6 +98,9 @@ func NewSurvey(p *Problem) *Survey {
 	s.link = max(p.World.EitherWay(geom.Point{X: p.Swath}), math.Pi*p.World.TurnRadius/p.World.Speed)
 	s.overhead = s.fee + s.link + p.World.Ramp()
 	s.price = dearest / (p.Swath * p.World.Speed)
+	if p.World.TurnRadius > 0 {
+		s.price *= dearestTurning / float64(dearest)
+	}
 	s.findGround()
 	return s
 }
@@ -122,7 +128,7 @@ func (s *Survey) Tour(ctx, hurry context.Context, options Options) []Lane {
 	}
 	effort := options.Effort * float64(min(workPerLane*work.Amount(count), max(mostWork-lead.meter.Spent(), leastWork)))
 	work.Together(len(searches), func(i int) { searches[i].anneal(hurry, effort) })
-	best := slices.MinFunc(searches, func(a, b *search) int { return int(math.Copysign(1, a.cost()-b.cost())) })
+	best := slices.MinFunc(searches, func(a, b *search) int { return cmp.Compare(a.cost(), b.cost()) })
 	if best.cost() < firstCost {
 		return best.lanesInOrder()
 	}

@@ -25,7 +25,7 @@ type patch struct {
 }
 
 func newPatch(points []geom.Point) patch {
-	p := patch{corners: geom.ConvexHull(points), box: geom.BoxOf(points...)}
+	p := patch{corners: geom.ConvexHull(slices.Clone(points)), box: geom.BoxOf(points...)}
 	for i := 2; i < len(p.corners); i++ {
 		p.area += p.corners[i-1].Sub(p.corners[0]).Cross(p.corners[i].Sub(p.corners[0])) / 2
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -115,7 +116,7 @@ func (m *Mission) Unsurveyed() (notes []string) {
 		return notes
 	}
 	largest := slices.MaxFunc(c.Missed, func(a, b []geom.Point) int {
-		return int(math.Copysign(1, newPatch(slices.Clone(a)).area-newPatch(slices.Clone(b)).area))
+		return cmp.Compare(newPatch(a).area, newPatch(b).area)
 	})
 	why := "they cannot reach it, or keep their clearance there"
 	if m.TurnRadius > 0 {
