@@ -159,7 +159,7 @@ func (s *search) sideBySide(corridor []geom.Point) (lanes []*lane) {
 				continue
 			}
 			for _, run := range s.runs(o.line, low, high) {
-				if o.low, o.high = run.From, run.To; run.To-run.From >= s.shortest && s.makeRoom(&o) {
+				if o.low, o.high = run.From, run.To; run.To-run.From >= s.shortest && s.makeRoom(&o, run) {
 					lanes = append(lanes, s.newLane(o.from(o.low, o.high)))
 				}
 			}

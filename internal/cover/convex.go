@@ -180,16 +180,18 @@ func (c *cutter) without(into []piece, p piece, stencils []*stencil) []piece {
 	return append(into, p)
 }
 
-// discCorners make a polygon that lacks 0.04% of its disc.
-const discCorners = 128
+// A disc becomes a polygon of leastCorners to mostCorners.
+const leastCorners, mostCorners = 16, 512
 
-// partsOf returns convex polygons whose union is a shape, or none if it has no area.
-func partsOf(shape *geom.Shape) (parts []piece) {
+// partsOf returns convex polygons whose union is a shape, or none if it has no area. That of a disc lies within a tolerance
+// of it, and has the same area.
+func partsOf(shape *geom.Shape, tolerance float64) (parts []piece) {
 	if shape.IsDisc() && shape.Radius > 0 {
-		ring := make(piece, discCorners)
+		ring := make(piece, int(min(max(math.Pi*math.Sqrt(shape.Radius/(2*tolerance)), leastCorners), mostCorners)))
+		turn := 2 * math.Pi / float64(len(ring))
 		for i := range ring {
-			sin, cos := math.Sincos(2 * math.Pi * float64(i) / discCorners)
-			ring[i] = shape.Centre.Add(geom.Point{X: cos, Y: sin}.Scale(shape.Radius))
+			sin, cos := math.Sincos(turn * float64(i))
+			ring[i] = shape.Centre.Add(geom.Point{X: cos, Y: sin}.Scale(shape.Radius * math.Sqrt(turn/math.Sin(turn))))
 		}
 		return []piece{ring}
 	}

@@ -139,3 +139,13 @@ func TestCuttingKeepsEveryPointOnItsSide(t *testing.T) {
 		}
 	}
 }
+
+func TestThinPiecesRoundADiscAddUpToALane(t *testing.T) {
+	mast, err := geom.NewDisc(geom.Point{X: 50, Y: 50}, 4)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, share := lay(t, Problem{Areas: polygon(t, 0, 0, 100, 0, 100, 100, 0, 100), Zones: []*geom.Shape{mast}}, transit.Pace{Speed: 5, TurnRadius: 3}, 0); share < 0.998 {
+		t.Errorf("the lanes see %g", share)
+	}
+}

@@ -49,6 +49,9 @@ func (f *filler) fill(most float64) bool {
 		// The pieces before waiting are no seeds in this pass.
 		for waiting, failures := 0, 0; f.seconds < most && failures < mostFailures && !f.isLate(); failures++ {
 			seed, lowest := f.lowest(waiting)
+			if seed < 0 && isPatching {
+				seed, lowest = f.crowded(waiting)
+			}
 			if seed < 0 {
 				break
 			}
@@ -78,6 +81,32 @@ func (f *filler) lowest(from int) (seed int, level float64) {
 	}
 	f.cuts += len(f.open) - from
 	return seed, level
+}
+
+// crowded returns a piece that is worth a lane together with those round it, or -1, and its level. A round zone leaves
+// ground in many thin pieces.
+func (f *filler) crowded(from int) (seed int, level float64) {
+	rest := f.open[from:]
+	if areaOf(rest)*f.price < f.overhead {
+		return -1, 0
+	}
+	middles, areas := make([]geom.Point, len(rest)), make([]float64, len(rest))
+	for i, p := range rest {
+		middles[i], areas[i] = p.middle(), p.area()
+	}
+	for i, p := range rest {
+		sum := 0.0
+		for k, other := range middles {
+			if middles[i].Distance(other) < f.Swath/2 {
+				sum += areas[k]
+			}
+		}
+		if f.cuts += len(rest) / 4; sum*f.price >= f.overhead {
+			level, _ = p.extent(f.along.Left())
+			return from + i, level
+		}
+	}
+	return -1, 0
 }
 
 // choose returns the next lane of the sweep if that is full enough. Otherwise, when patching, it returns the lane that
@@ -237,7 +266,8 @@ func (f *filler) trim(i int) {
 		o.low, o.high = min(o.low, low), max(o.high, high)
 	}
 	run := geom.Span{From: old.A.Dot(o.along), To: old.B.Dot(o.along)}
-	if needed := o.high - o.low - 2*f.Reach; f.fit(&o, run) && o.high-o.low >= needed-hairline && run.To-run.From > o.high-o.low+f.shortest {
+	first, last := o.low+f.Reach+hairline, o.high-f.Reach-hairline
+	if f.fit(&o, run) && o.low <= first && o.high >= last && run.To-run.From > o.high-o.low+f.shortest {
 		f.lanes[i] = f.newLane(o.from(o.low, o.high))
 		f.seconds += f.lanes[i].seconds - old.seconds
 	}

@@ -6,11 +6,14 @@ import (
 	"github.com/mxplan/mxplan/internal/geom"
 )
 
+// Circles are followed to roundness swaths.
+const roundness = 0.01
+
 func (s *Survey) findGround() {
 	var parts []piece
 	var owners []int
 	for i, area := range s.Areas {
-		for _, part := range partsOf(area) {
+		for _, part := range partsOf(area, roundness*s.Swath) {
 			parts, owners = append(parts, part), append(owners, i)
 		}
 	}
@@ -48,7 +51,7 @@ func (s *Survey) barredParts(c *cutter, box geom.Box) (barred []piece) {
 	near := func(shapes []*geom.Shape) (parts []piece) {
 		for _, shape := range shapes {
 			if shape.Box().Meets(box) {
-				parts = append(parts, partsOf(shape)...)
+				parts = append(parts, partsOf(shape, roundness*s.Swath)...)
 			}
 		}
 		return parts

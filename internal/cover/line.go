@@ -111,7 +111,8 @@ func (f *liner) lanesOn(l line, ground []piece, seed int) []offer {
 
 // lanesIn groups the bits that can be seen from a run.
 func (f *liner) lanesIn(l line, run geom.Span, seed int) {
-	var group offer
+	// The tail holds bits that are not yet worth the length that they add, which is its high.
+	var group, tail offer
 	flush := func() {
 		if group.gain > 0 && (group.hasSeed || seed < 0) && f.fit(&group, run) && group.gain*f.price > f.secondsOf(&group) {
 			f.offers = append(f.offers, group)
@@ -131,16 +132,15 @@ func (f *liner) lanesIn(l line, run geom.Span, seed int) {
 			}
 			b.low, b.high = max(b.low, first), min(b.high, last)
 		}
-		area, gap := b.area(), b.low-group.high
 		worth := f.price * f.World.Speed // in metres of lane for each square metre
-		switch {
-		case group.gain > 0 && gap <= min(f.bridge, worth*group.gain):
-			if b.high-group.high <= worth*area {
-				group.high, group.gain, group.hasSeed = max(group.high, b.high), group.gain+area, group.hasSeed || b.origin == seed
-			}
-		case b.high-b.low <= worth*area:
+		if group.gain == 0 || b.low-group.high > min(f.bridge, worth*group.gain) {
 			flush()
-			group = offer{line: l, low: b.low, high: b.high, gain: area, hasSeed: b.origin == seed}
+			group, tail = offer{line: l, low: b.low, high: b.low}, offer{}
+		}
+		tail.high, tail.gain, tail.hasSeed = max(tail.high, b.high-group.high), tail.gain+b.area(), tail.hasSeed || b.origin == seed
+		if group.gain == 0 || tail.high <= worth*tail.gain {
+			group.high, group.gain, group.hasSeed = group.high+tail.high, group.gain+tail.gain, group.hasSeed || tail.hasSeed
+			tail = offer{}
 		}
 	}
 	flush()
@@ -153,24 +153,34 @@ func (f *liner) fit(o *offer, run geom.Span) bool {
 		o.low = min(max((o.low+o.high-f.shortest)/2, run.From), run.To-f.shortest)
 		o.high = o.low + f.shortest
 	}
-	return f.makeRoom(o)
+	return f.makeRoom(o, run)
 }
 
-// makeRoom draws the ends of a lane back to where it can turn, and reports whether any of it is left.
-func (f *liner) makeRoom(o *offer) bool {
+// makeRoom draws the ends of a lane back to where it can turn, and reports whether any of it is left. One that would be too
+// short slides along its run instead.
+func (f *liner) makeRoom(o *offer, run geom.Span) bool {
 	if f.World.TurnRadius == 0 || f.IsOneWay {
 		return true
 	}
-	const workPerCircle = 60
-	spare := o.high - o.low - f.shortest + hairline
-	ahead := f.World.TurningRoom(transit.Pose{At: o.at(o.high), Heading: o.along}, spare, f.isRoomy)
-	behind := f.World.TurningRoom(transit.Pose{At: o.at(o.low), Heading: o.along.Scale(-1)}, spare-ahead, f.isRoomy)
-	f.spent += workPerCircle * int(4+8*min(ahead+behind, spare)/f.World.TurnRadius)
-	if ahead+behind > spare {
+	room := func(at, sense, most float64) float64 {
+		const workPerCircle = 100
+		most = min(most, o.high-o.low+f.Swath) - f.shortest + hairline
+		back := f.World.TurningRoom(transit.Pose{At: o.at(at), Heading: o.along.Scale(sense)}, most, f.isRoomy)
+		f.spent += workPerCircle * int(2+8*max(0, min(back, most))/f.World.TurnRadius)
+		return back
+	}
+	high := o.high - room(o.high, 1, o.high-run.From)
+	low := min(o.low, high-f.shortest)
+	if math.IsInf(high, -1) {
 		return false
 	}
-	if ahead+behind > 0 {
-		o.low, o.high = o.low+behind, o.high-ahead
+	if low += room(low, -1, run.To-low); low > high-f.shortest+hairline {
+		if high = low + f.shortest; math.IsInf(low, 1) || room(high, 1, f.shortest) > 0 {
+			return false
+		}
+	}
+	if low != o.low || high != o.high {
+		o.low, o.high = low, high
 		o.gain = f.gainOf(o)
 	}
 	return true
@@ -210,7 +220,7 @@ func (f *liner) extension(old *lane, ground []piece, seed int) (o offer, ok bool
 			o = offer{line: l, low: run.From, high: run.To, extends: old}
 		}
 	}
-	if o.extends == nil || !f.makeRoom(&o) || o.low > from+hairline || o.high < to-hairline {
+	if o.extends == nil || !f.makeRoom(&o, geom.Span{From: o.low, To: o.high}) || o.low > from+hairline || o.high < to-hairline {
 		return o, false
 	}
 	f.findBits(l, ground)
