@@ -102,7 +102,8 @@ type Spec struct {
 	Endurance, SwapTime time.Duration
 	// Reserve is the share of the Endurance and of the Range that is never used.
 	Reserve float64
-	// Depart is when the vehicles may leave. It has the year 0 if only the time of day is known.
+	// Depart is when the vehicles may leave. It has the year 0 if only the time of day is known. In [time.Local], it is
+	// taken to have any offset from UTC when the hours of zones are judged.
 	Depart time.Time
 	// Capacity is the most Demand that a vehicle serves before it reloads, which it does wherever it recharges.
 	Capacity float64

@@ -204,7 +204,11 @@ func (f *departFlag) String() string { return "" }
 func (f *departFlag) Set(text string) error {
 	text = strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
 	for _, layout := range []string{"15:04", time.TimeOnly, "2006-01-02T15:04", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", time.RFC3339} {
-		if t, err := time.ParseInLocation(layout, text, time.Local); err == nil {
+		zone := time.Local
+		if strings.Contains(layout, "Z") { // or else an offset that is this computer's would pass for none
+			zone = time.UTC
+		}
+		if t, err := time.ParseInLocation(layout, text, zone); err == nil {
 			*f = departFlag(t)
 			return nil
 		}

@@ -23,7 +23,7 @@ const (
 type Slope struct {
 	Leg
 	Leaves, Arrives mavlink.Height
-	// Grounded is set if the vehicle also takes off or lands at one of the ends.
+	// Grounded is set if the vehicle also takes off, lands or sets a load down at one of the ends.
 	Grounded bool
 }
 
@@ -170,7 +170,7 @@ func (t *follower) climb(from, to state) state {
 	case !from.aloft || it.TakesOff():
 		from.height = to.height
 	}
-	slope := Slope{Leg{cmp.Or(from.at, to.at), to.at}, from.height, to.height, !from.aloft || !to.aloft}
+	slope := Slope{Leg{cmp.Or(from.at, to.at), to.at}, from.height, to.height, !from.aloft || !to.aloft || it.Command == mavlink.PlacePayload}
 	if slope.From == slope.To {
 		slope.To.Name = fmt.Sprintf("item %d", it.Number)
 	}

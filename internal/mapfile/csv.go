@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mxplan/mxplan/internal/geom"
+	"github.com/mxplan/mxplan/internal/source"
 )
 
 const (
@@ -19,6 +20,8 @@ const (
 	maxHeader = 64 << 10
 	maxLine   = 1 << 20
 	maxLines  = 2 * maxFeatures
+	// leastCurve is the metres that Litchi writes for a corner with no curve.
+	leastCurve = 0.2
 )
 
 // sumNames are what spreadsheets call a row of totals.
@@ -30,8 +33,8 @@ type sheet struct {
 	separator rune
 	header    []string
 	// The columns are -1 where there is none.
-	x, y, name, radius, vehicle int
-	terms                       []termField
+	x, y, name, radius, vehicle, curve int
+	terms                              []termField
 
 	// sum adds up the positions so far, and lastStops holds the latest of each vehicle.
 	sum       geom.Point
@@ -211,6 +214,9 @@ func (s *sheet) readRow(r row) {
 		s.Legs = append(s.Legs, Leg{previous, stop})
 	}
 	s.lastStops[r.cell(s.vehicle)] = stop
+	if size, ok := parseCoordinate(r.cell(s.curve), ""); ok && size > leastCurve && len(s.Untested) < maxFaults {
+		s.Untested = append(s.Untested, s.at(r.offset, source.Unsupported, "%s cannot be tested, since the vehicle cuts its corner by a curve", stop.Name))
+	}
 	s.add(spot(stop.Name, at, radius, r.offset))
 	s.hasDecimalCommas = s.hasDecimalCommas || strings.Contains(r.cell(s.x)+r.cell(s.y), ",")
 	var attributes []attribute

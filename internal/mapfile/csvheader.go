@@ -40,6 +40,7 @@ func (s *sheet) takeHeader(cells []string) bool {
 		return false
 	}
 	s.header, s.radius, s.vehicle = cells, column(cells, "radius"), column(cells, "vehicle")
+	s.curve = column(cells, "curvesize")
 	others := slices.Clone(cells)
 	others[s.x], others[s.y] = "", ""
 	for i, cell := range others {

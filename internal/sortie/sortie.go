@@ -132,6 +132,9 @@ func Plan(ctx, hurry context.Context, p *Problem, options Options) Result {
 		if hopeless := s.hopeless(); len(hopeless) > 0 {
 			return Result{Hopeless: hopeless}
 		}
+		if s.isShort() {
+			return s.explain()
+		}
 		// The search may find a site another heading, but a lane is better left out.
 		if result := s.explain(); len(p.Vehicles) == 1 && slices.ContainsFunc(result.Stranded, func(job int) bool { return p.Jobs[job].isLane() }) {
 			return result
@@ -179,6 +182,19 @@ func (s *planner) offer(orders [][]stop) []route {
 		s.best = routes
 	}
 	return routes
+}
+
+// isShort reports whether the jobs themselves take more than the vehicles have, with no pad to get more at.
+func (s *planner) isShort() bool {
+	var need, have Stock
+	for _, job := range s.Jobs {
+		move := job.Lane.B.Sub(job.Lane.A)
+		need = need.plus(Stock{min(s.World.Cruise(move), s.World.Cruise(move.Scale(-1))) + job.Dwell, move.Length(), job.Demand})
+	}
+	for _, v := range s.Vehicles {
+		have = have.plus(v.Stock)
+	}
+	return len(s.Pads) == 0 && !need.isWithin(have)
 }
 
 // hopeless lists the first few jobs that a way leads to, but that no vehicle can do even alone.

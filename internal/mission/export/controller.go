@@ -54,7 +54,9 @@ func (c controller) parts(m *model.Mission, flight model.Route) ([]model.Route, 
 	switch {
 	case m.Altitude == 0:
 		return nil, fmt.Errorf("%s flies multicopters, so it needs an --altitude above 0", c.name)
-	case underWay && m.HasTerrain():
+	case m.FollowsOtherHeights():
+		return nil, fmt.Errorf("its heights are above the take-off, and not all of those of %s are known to be; write a .plan or a .waypoints file", m.Follow)
+	case underWay && (m.HasTerrain() || m.Follow != ""):
 		return nil, errors.New("its heights are above the take-off, and that of a vehicle under way is not known")
 	case len(c.points(m, flight)) < 2:
 		return nil, fmt.Errorf("%s needs two waypoints that are %g m apart", c.name, shortestLeg)

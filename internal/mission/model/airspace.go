@@ -191,8 +191,8 @@ func (j judge) verdict(zone mapfile.Region) (words string, passes bool) {
 	if l.IsAdvisory {
 		return passed + "a region of flight information forbids nothing", true
 	}
-	if j.hasDate() && !l.InForce(j.Depart, j.until) {
-		if !l.InForce(j.Depart, j.Depart.AddDate(farFuture, 0, 0)) {
+	if j.hasDate() && !j.mayHold(l, j.until) {
+		if !j.mayHold(l, j.Depart.AddDate(farFuture, 0, 0)) {
 			return passed + "the zone's time is over by --depart", true
 		}
 		const layout = "2006-01-02T15:04Z07:00"
@@ -217,6 +217,8 @@ func (j judge) verdict(zone mapfile.Region) (words string, passes bool) {
 	case !slices.ContainsFunc(l.Hours, func(p mapfile.Period) bool { return p.Shifts != nil || !p.From.IsZero() || !p.To.IsZero() }):
 	case !j.hasDate():
 		return kept + "hours cannot be judged without a date in --depart", false
+	case j.Depart.Location() == time.Local && !l.InForce(j.Depart, j.until):
+		return kept + "its hours may be near, and --depart has no offset from UTC", false
 	case j.Speed == 0 && !l.InForce(j.Depart, j.Depart):
 		return kept + "hours to come cannot be judged without --speed", false
 	}
@@ -255,7 +257,7 @@ func (m *Mission) trespass(r Route, level float64) (err error) {
 		}
 		m.passedIndex.AlongSegment(a, b, m.Clearance, func(k int) bool {
 			zone := m.passed[k]
-			if m.hasDate() && !zone.Limits.InForce(m.Depart, until) {
+			if m.hasDate() && !m.mayHold(zone.Limits, until) {
 				return true
 			}
 			for _, span := range zone.Shape.Spans(a, b, m.Clearance, nil) {

@@ -170,7 +170,10 @@ func (s *surveyor) isOpen(site target) bool {
 }
 
 func (s *surveyor) wayOut(p geom.Point) string {
-	if free, ok := s.space.NearestFree(p); ok && p.Distance(free) < maxWidth {
+	const onEdge = 0.005 // metres, which would be written as none
+	if free, ok := s.space.NearestFree(p); ok && p.Distance(free) < onEdge {
+		return ", on its very edge"
+	} else if ok && p.Distance(free) < maxWidth {
 		return fmt.Sprintf("; the nearest free point is %s away", Metres(p.Distance(free)))
 	}
 	return ""

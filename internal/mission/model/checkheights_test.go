@@ -103,6 +103,7 @@ func TestAZoneCountsOnlyAtItsHeights(t *testing.T) {
 		"1500 1000 0; 22 3 0 0 210; 16 3 2000 1000 210":             1,
 		"1000 1000 0; 22 3 0 0 210; 16 3 1500 1000 210; 21 3 0 0 0": 1,
 		"1000 1000 0; 22 3 0 0 90; 16 3 1500 1000 90; 16 3 0 0 210": 1,
+		"1000 1000 0; 22 3 0 0 210; 94 3 1500 1000 210":             1,
 	} {
 		verdict, err := Check(saveRows(t, "16 0 "+rows), Request{Terrain: terrain, Avoid: []Source{{Given: zones}}})
 		if err != nil || verdict.BrokenLegs != want {

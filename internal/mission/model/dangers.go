@@ -20,7 +20,7 @@ const (
 
 // Dangers warns of what may go wrong on routes that keep every rule.
 func (m *Mission) Dangers(routes []Route) []string {
-	return slices.Concat(m.cramped(routes), m.columns(routes), m.meetings(routes), m.stranded(routes))
+	return slices.Concat(m.cramped(routes), m.columns(routes), m.meetings(routes), m.stranded(routes), m.unlevelled(routes))
 }
 
 // meetings warns of each pair of vehicles that would meet or, if they are kept apart, tells what that rests on.
@@ -169,4 +169,13 @@ func (m *Mission) stranded(routes []Route) (notes []string) {
 		}
 	}
 	return notes
+}
+
+// unlevelled warns of the legs that a followed mission has gained, whose heights come from those beside them.
+func (m *Mission) unlevelled(routes []Route) []string {
+	isNew := func(w Waypoint) bool { return w.Kind == Turn || w.Kind == Recharge }
+	if m.Follow == "" || m.Altitude == 0 || !slices.ContainsFunc(routes[0], isNew) {
+		return nil
+	}
+	return []string{"the new legs are not tested against the ground; where that is not level, test what is written with --check and --terrain"}
 }

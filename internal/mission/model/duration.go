@@ -19,6 +19,18 @@ const (
 
 func (m *Mission) hasDate() bool { return m.Depart.Year() > 1 }
 
+// mayHold reports whether a zone may be in force between the departure and some time. A departure in this computer's own
+// zone is taken for one with no known offset, since the mission may be anywhere.
+func (m *Mission) mayHold(limits *mapfile.Limits, until time.Time) bool {
+	const widestOffset = 14 * time.Hour
+	if m.Depart.Location() != time.Local {
+		return limits.InForce(m.Depart, until)
+	}
+	_, seconds := m.Depart.Zone()
+	own := time.Duration(seconds) * time.Second
+	return limits.InForce(m.Depart.Add(own-widestOffset), until.Add(own+widestOffset))
+}
+
 // latest returns the time by which a vehicle is taken to have done what is planned for some seconds.
 func (m *Mission) latest(seconds float64) time.Time {
 	const year = 365 * 24 * 3600

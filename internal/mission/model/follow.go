@@ -100,6 +100,19 @@ func (m *Mission) adopt(file *mapfile.Map) (stops []mapfile.Stop, err error) {
 	return stops, nil
 }
 
+// FollowsOtherHeights reports whether a mission that is followed has heights above the terrain, or above the sea with no
+// height of its home.
+func (m *Mission) FollowsOtherHeights() bool {
+	if m.Follow == "" {
+		return false
+	}
+	o := m.homes[0].original
+	isOther := func(h mavlink.Height) bool {
+		return h.Metres != 0 && (h.Frame == mavlink.AboveTerrain || h.Frame == mavlink.AboveSea && o.HomeAltitude == 0)
+	}
+	return slices.ContainsFunc(o.stages, func(s stage) bool { return isOther(s.arrives) || isOther(s.leaves) })
+}
+
 // placeEnd gives a position to a return to launch, and to a landing that has had none.
 func (m *Mission) placeEnd(o *original) error {
 	switch end := &o.stages[len(o.stages)-1]; {

@@ -91,6 +91,7 @@ func (m *Mission) addPlaces(files *inputs) (err error) {
 	if len(files.recharge) > 0 && len(m.pads) == 0 {
 		m.notef("--recharge gives no point or area near the mission")
 	}
+	m.noteDoubtfulCalls()
 	m.dropBarredPads()
 	m.namePlaces()
 	return nil
@@ -146,4 +147,24 @@ func (m *Mission) widened(region mapfile.Region, radius float64) *geom.Shape {
 	}
 	m.notef("the outline of %q in %s is too intricate for --radius, so the route enters that area", region.Name, region.File)
 	return region.Shape
+}
+
+// noteDoubtfulCalls tells of flags that the sites leave idle, and of heights that look like those of a satellite receiver.
+func (m *Mission) noteDoubtfulCalls() {
+	const loftiest = 500 // metres, which few drones may exceed
+	var lofty []string
+	for _, site := range m.sites {
+		if site.height > max(loftiest, 2*m.Altitude) {
+			lofty = append(lofty, site.name)
+		}
+	}
+	if len(lofty) > 0 {
+		m.notef("a site's height is not above the sea, so these are flown over %d m up: %s", loftiest, someOf(lofty))
+	}
+	if m.Capacity > 0 && !slices.ContainsFunc(m.sites, func(site place) bool { return site.demand > 0 }) {
+		m.notef("--capacity is not used, since no site has a demand")
+	}
+	if !m.Depart.IsZero() && m.Speed == 0 && (!m.hasDate() || len(m.Avoid) == 0) {
+		m.notef("--depart is not used, since routes have times only with --speed")
+	}
 }

@@ -39,7 +39,7 @@ func (m *Mission) Rewrite(r Route) (scripts []Script) {
 			Home:   mavlink.Go(mavlink.Waypoint, w.flight[0].At, mavlink.Height{Metres: o.HomeAltitude, Frame: mavlink.AboveSea}),
 			Stored: o.stored, VehicleType: o.VehicleType, Firmware: o.Firmware, HoverSpeed: o.HoverSpeed, CruiseSpeed: o.CruiseSpeed, KeepsUnset: !o.IsPlan && o.Names == nil,
 		}
-		if o.Home != nil && m.round(o.Home.At) == w.flight[0].At {
+		if o.Home != nil && (m.round(o.Home.At) == w.flight[0].At || w.isUnderWay()) { // whose heights are still above that home
 			w.script.Home.Params[4], w.script.Home.Params[5] = o.Home.At.Y, o.Home.At.X
 		}
 		w.script.Home.Params[3], w.actual, w.strays = 0, nil, false
