@@ -12,12 +12,12 @@ import (
 const (
 	// The first round makes firstEdits for each task, and each later one roundGrowth times more, up to mostRoundWork.
 	firstEdits, roundGrowth = 10, 2
-	mostRoundWork           = work.Second / 6
+	mostRoundWork           = work.Second / 10
 	// The search ends after patience rounds that gain under leastGain, or after mostWork. While limits leave it no routes, it goes
 	// on for so many times longer.
 	patience, leastGain = 4, 1e-3
-	mostWork            = 3 * work.Second / 4
-	withoutRoutes       = 6
+	mostWork            = work.Second / 2
+	withoutRoutes       = 8
 	// A round cools from temperature times the cost of a typical way.
 	temperature = 2
 )

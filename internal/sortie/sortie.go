@@ -116,12 +116,14 @@ type planner struct {
 	meter  *work.Meter
 	hops   map[[2]transit.Pose]hop
 	tasks  []task
-	best   []route
+	// isSettled says that the jobs are to be done in the order and the directions that they have.
+	isSettled bool
+	best      []route
 }
 
 // Plan finds routes while ctx lasts, and improves them while hurry does.
 func Plan(ctx, hurry context.Context, p *Problem, options Options) Result {
-	s := &planner{Problem: p, meter: &work.Meter{}, hops: map[[2]transit.Pose]hop{}}
+	s := &planner{Problem: p, meter: &work.Meter{}, hops: map[[2]transit.Pose]hop{}, isSettled: p.IsOrdered || p.IsTour()}
 	s.finder = p.World.NewFinder(ctx, s.meter)
 	for _, leg := range p.Straight {
 		s.hops[[2]transit.Pose{{At: leg.A}, {At: leg.B}}] = s.hopAlong([]geom.Point{leg.A, leg.B})
@@ -140,7 +142,7 @@ func Plan(ctx, hurry context.Context, p *Problem, options Options) Result {
 			return result
 		}
 	}
-	if !p.IsOrdered && (s.best == nil || options.Effort > 0 && !p.IsTour()) {
+	if !p.IsOrdered && (s.best == nil || options.Effort > 0 && !s.isSettled) {
 		s.search(ctx, hurry, shares, options)
 	}
 	if s.best == nil {

@@ -225,7 +225,7 @@ func (s *planner) group(steps []step) (tasks []task) {
 	longest := min(total/usualTasks, 2*s.flightSeconds()/piecesPerFlight)
 	mayJoin := func(i int) bool {
 		job := &s.Jobs[steps[i].job]
-		return !s.IsOrdered && !s.IsTour() && len(steps) > usualTasks && job.isPlain() && (job.isLane() || sites > mostLoose)
+		return !s.isSettled && len(steps) > usualTasks && job.isPlain() && (job.isLane() || sites > mostLoose)
 	}
 	for first := 0; first < len(steps); {
 		end, sum := first+1, seconds[first]-gaps[first]
@@ -244,7 +244,7 @@ func (s *planner) group(steps []step) (tasks []task) {
 func (s *planner) taskOf(steps []step) task {
 	t, job := task{[]pass{s.passOf(steps...)}}, &s.Jobs[steps[0].job]
 	switch {
-	case s.IsOrdered || s.IsTour():
+	case s.isSettled:
 	case len(steps) > 1 || job.isLane():
 		if back := s.passOf(s.reversed(steps)...); !math.IsInf(back.use.Seconds, 1) {
 			t.passes = append(t.passes, back)
