@@ -183,16 +183,40 @@ func (s *search) setBack(corridor []geom.Point, corner int, aside float64) float
 	return back
 }
 
-// reachable drops the lanes to which no start leads.
+// reachable drops the lanes to which no start leads. Lanes that are in sight of each other share one search for a route.
 func (s *search) reachable(lanes []*lane) (kept []*lane) {
-	ends := make([]geom.Point, len(lanes))
-	for i, l := range lanes {
-		ends[i] = l.A
+	if len(lanes) == 0 {
+		return nil
 	}
-	detours := s.tour.finder.Detours(s.Starts, ends)
+	leaders, marks := make([]int, len(lanes)), make([]mark, 0, 2*len(lanes))
 	for i, l := range lanes {
-		for start := range s.Starts {
-			if !math.IsInf(detours[start*len(lanes)+i], 1) {
+		leaders[i], marks = i, append(marks, mark{l.A, end(2 * i)}, mark{l.B, end(2*i + 1)})
+	}
+	leaderOf := func(i int) int {
+		for ; leaders[i] != i; i = leaders[i] {
+			leaders[i] = leaders[leaders[i]]
+		}
+		return i
+	}
+	g, near := newGrid(marks), make([]neighbour, 0, joinBreadth)
+	for _, m := range marks {
+		for _, n := range g.nearest(near, m, m.end.twin()) {
+			if a, b := leaderOf(int(m.end/2)), leaderOf(int(n.end/2)); a != b && s.World.Sees(m.at, marks[n.end].at) {
+				leaders[a] = b
+			}
+		}
+	}
+	var points []geom.Point
+	columns := map[int]int{}
+	for i, l := range lanes {
+		if leaders[i] == i {
+			columns[i], points = len(points), append(points, l.A)
+		}
+	}
+	detours := s.tour.finder.Detours(s.Starts, points)
+	for i, l := range lanes {
+		for row := range slices.Chunk(detours, len(points)) {
+			if !math.IsInf(row[columns[leaderOf(i)]], 1) {
 				kept = append(kept, l)
 				break
 			}

@@ -132,5 +132,8 @@ func (w *World) isRoundClear(at, toCentre geom.Point) bool {
 	return true
 }
 
+// Sees reports whether the segment between two points keeps the widest clearance.
+func (w *World) Sees(a, b geom.Point) bool { return w.levels[0].space.Clear(a, b) }
+
 // IsFree reports whether a point keeps the widest clearance.
 func (w *World) IsFree(p geom.Point) bool { return w.levels[0].space.Free(p) }
