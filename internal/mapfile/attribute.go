@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -66,13 +65,13 @@ type Heading struct {
 	unit, datum string
 }
 
-var wordInCamelCase = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+var wordInCamelCase = pattern(`(\p{Ll})(\p{Lu})`)
 
 // headingOf knows a term with its unit, as "Height (ft)" and "dwell_time_min". Any other word could
 // change the meaning, as in "tree_height" or "altitude_amsl".
 func headingOf(text string) Heading {
 	h := Heading{Text: printable(text)}
-	words := strings.FieldsFunc(strings.ToLower(wordInCamelCase.ReplaceAllString(h.Text, "$1 $2")), func(r rune) bool {
+	words := strings.FieldsFunc(strings.ToLower(wordInCamelCase().ReplaceAllString(h.Text, "$1 $2")), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
 	if len(words) > 0 && terms[words[0]] != "" {

@@ -3,7 +3,6 @@ package mapfile
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
@@ -56,7 +55,7 @@ func (c *Call) take(h Heading, text string) error {
 			return fmt.Errorf("which is no height such as 30, 30m or 100ft, from 0 to %.0f m", maxHeight)
 		}
 	case Dwell:
-		if c.Dwell, ok = parseSpan(onStopwatch.ReplaceAllString(text, "${1}h${2}m${3}s"), h.unit); !ok {
+		if c.Dwell, ok = parseSpan(onStopwatch().ReplaceAllString(text, "${1}h${2}m${3}s"), h.unit); !ok {
 			return fmt.Errorf("which is no time such as 90 (seconds), 5min or 0:05:00, from 0 to %.0f s", maxSeconds)
 		}
 	case Demand:
@@ -85,10 +84,10 @@ func (m Moment) isBefore(other Moment) bool {
 
 var (
 	// groupedDigits could be a thousand or one, by the writer's country.
-	groupedDigits = regexp.MustCompile(`^[1-9]\d{0,2}([.,])\d{3}(\D|$)`)
-	onStopwatch   = regexp.MustCompile(`^(\d+):([0-5]\d):([0-5]\d)$`)
+	groupedDigits = pattern(`^[1-9]\d{0,2}([.,])\d{3}(\D|$)`)
+	onStopwatch   = pattern(`^(\d+):([0-5]\d):([0-5]\d)$`)
 	// bareClock is a time of day with no colon, such as 0830.
-	bareClock = regexp.MustCompile(`^0\d+$`)
+	bareClock = pattern(`^0\d+$`)
 )
 
 // withPoint returns a measure in lower case, with a point for its decimal comma.
@@ -96,7 +95,7 @@ func withPoint(text string) string { return strings.ToLower(strings.Replace(text
 
 // mayGroupDigits reports whether a number has a mark that could part thousands. A point could only beside decimal commas.
 func (m *Map) mayGroupDigits(text string) bool {
-	parts := groupedDigits.FindStringSubmatch(text)
+	parts := groupedDigits().FindStringSubmatch(text)
 	return parts != nil && (parts[1] == "," || m.hasDecimalCommas)
 }
 
@@ -107,7 +106,7 @@ func parseSpan(text, unit string) (float64, bool) {
 
 func parseMoment(text string, h Heading) (Moment, bool) {
 	if seconds, ok := parseSpan(text, h.unit); ok {
-		return Moment{Given: true, Seconds: seconds}, !bareClock.MatchString(text)
+		return Moment{Given: true, Seconds: seconds}, !bareClock().MatchString(text)
 	}
 	at, hasOffset, ok := parseTime(text)
 	if day, err := time.Parse(time.DateOnly, text); err == nil {
@@ -119,21 +118,21 @@ func parseMoment(text string, h Heading) (Moment, bool) {
 }
 
 var (
-	datePart = regexp.MustCompile(`^(\d{4})[-/](\d\d)[-/](\d\d)[T ] *`)
-	endOfDay = regexp.MustCompile(`^24:00(:00)?`)
+	datePart = pattern(`^(\d{4})[-/](\d\d)[-/](\d\d)[T ] *`)
+	endOfDay = pattern(`^24:00(:00)?`)
 )
 
 // parseTime reads a time of day, perhaps after a date and before an offset from UTC, without which it is given as UTC.
 func parseTime(text string) (at time.Time, hasOffset, ok bool) {
 	text = strings.ToUpper(text)
 	date := "0000-01-01"
-	if parts := datePart.FindStringSubmatch(text); parts != nil {
+	if parts := datePart().FindStringSubmatch(text); parts != nil {
 		date, text = strings.Join(parts[1:], "-"), text[len(parts[0]):]
 	}
 	text = strings.Replace(strings.Join(strings.Fields(text), ""), "UTC", "Z", 1)
 	days := 0
-	if endOfDay.MatchString(text) {
-		days, text = 1, endOfDay.ReplaceAllString(text, "00:00")
+	if endOfDay().MatchString(text) {
+		days, text = 1, endOfDay().ReplaceAllString(text, "00:00")
 	}
 	for _, clock := range [...]string{"15:04", time.TimeOnly, time.Kitchen, "3:04:05PM", "3PM"} {
 		for _, offset := range [...]string{"", "Z07:00", "Z0700", "Z07"} {

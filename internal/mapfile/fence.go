@@ -2,7 +2,6 @@ package mapfile
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -51,7 +50,7 @@ func (m *Map) takeFences(items []item) {
 }
 
 // hashWord is a latitude that was commented out, or a spreadsheet's error in its place.
-var hashWord = regexp.MustCompile(`#\s*\S+`)
+var hashWord = pattern(`#\s*\S+`)
 
 // cornerRow reads a row of a latitude and a longitude.
 func cornerRow(line string) (at geom.Point, ok bool) {
@@ -91,7 +90,7 @@ func (m *Map) readCornerList() {
 	for line := range strings.Lines(m.file.Text) {
 		offset := end
 		if end += len(line); isRemark(line) {
-			if _, wasCorner := cornerRow(hashWord.ReplaceAllString(line, "0")); wasCorner {
+			if _, wasCorner := cornerRow(hashWord().ReplaceAllString(line, "0")); wasCorner {
 				m.warnf(offset, "this row is left out, as a comment")
 			}
 			continue

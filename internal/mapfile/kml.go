@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +12,7 @@ import (
 )
 
 // spacedComma is forbidden within a position by OGC KML 2.2, but Google Earth reads it.
-var spacedComma = regexp.MustCompile(`\s*,\s*`)
+var spacedComma = pattern(`\s*,\s*`)
 
 // readKML reads the placemarks within an element, hidden ones too.
 func (m *Map) readKML(e *element) {
@@ -119,7 +118,7 @@ func (m *Map) readKMLPolygon(e *element, f Feature) {
 // coordinates returns nothing after a fault.
 func (m *Map) coordinates(geometry *element) (chain []geom.Point) {
 	for list := range geometry.all("coordinates") {
-		for tuple := range strings.FieldsSeq(spacedComma.ReplaceAllString(list.content(), ",")) {
+		for tuple := range strings.FieldsSeq(spacedComma().ReplaceAllString(list.content(), ",")) {
 			p, ok := positionOf(strings.Split(tuple, ","))
 			if !ok {
 				m.faultf(list.offset, "expected a position such as 8.54,47.39 or 8.54,47.39,0, found %q", printable(tuple))

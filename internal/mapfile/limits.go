@@ -3,7 +3,6 @@ package mapfile
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"strings"
 
 	"github.com/mxplan/mxplan/internal/units"
@@ -44,21 +43,21 @@ var (
 	datums = map[string]Datum{
 		"": GroundOrSea, "agl": Ground, "gnd": Ground, "sfc": Ground, "asfc": Ground, "amsl": Sea, "msl": Sea, "std": Pressure, "wgs84": Ellipsoid,
 	}
-	flightLevel = regexp.MustCompile(`^fl ?(\d+)$`)
-	plainLevel  = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?(m|ft|f|feet|metres|meters)?? ?(agl|gnd|sfc|asfc|amsl|msl|std|wgs84)?$`)
-	openEnded   = regexp.MustCompile(`^(gnd|sfc|ground|surface|unl|unlim|unltd|unlimited)$`)
+	flightLevel = pattern(`^fl ?(\d+)$`)
+	plainLevel  = pattern(`^(\d+(?:\.\d+)?) ?(m|ft|f|feet|metres|meters)?? ?(agl|gnd|sfc|asfc|amsl|msl|std|wgs84)?$`)
+	openEnded   = pattern(`^(gnd|sfc|ground|surface|unl|unlim|unltd|unlimited)$`)
 )
 
 // parseLevel reads a level as charts give it. A number needs a unit, of its own or implied, since feet are as likely as metres.
 func parseLevel(text, unit, datum string) (Level, bool) {
 	text = strings.ToLower(strings.Join(strings.Fields(text), " "))
-	if parts := flightLevel.FindStringSubmatch(text); parts != nil {
+	if parts := flightLevel().FindStringSubmatch(text); parts != nil {
 		hundreds, ok := units.Lengths.Parse(parts[1], "ft")
 		return Level{100 * hundreds, Pressure}, ok
 	}
-	parts := plainLevel.FindStringSubmatch(text)
+	parts := plainLevel().FindStringSubmatch(text)
 	if parts == nil {
-		return Level{}, openEnded.MatchString(text)
+		return Level{}, openEnded().MatchString(text)
 	}
 	if unit = strings.ToLower(cmp.Or(parts[2], unit)); unit == "f" {
 		unit = "ft"

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -26,9 +25,9 @@ const (
 )
 
 var (
-	classRecord = regexp.MustCompile(`(?im)^[ \t]*AC[ \t]+\S`)
-	drawRecord  = regexp.MustCompile(`(?im)^[ \t]*D[PABCY][ \t]+\d`)
-	airPosition = regexp.MustCompile(`(?i)^([\d:. ]+[NS])[\s,]*([\d:. ]+[EW])$`)
+	classRecord = pattern(`(?im)^[ \t]*AC[ \t]+\S`)
+	drawRecord  = pattern(`(?im)^[ \t]*D[PABCY][ \t]+\d`)
+	airPosition = pattern(`(?i)^([\d:. ]+[NS])[\s,]*([\d:. ]+[EW])$`)
 )
 
 var (
@@ -39,7 +38,7 @@ var (
 )
 
 func isOpenAir(text string) bool {
-	return classRecord.MatchString(text) && drawRecord.MatchString(text)
+	return classRecord().MatchString(text) && drawRecord().MatchString(text)
 }
 
 // stretch is a corner of an outline, or an arc.
@@ -219,7 +218,7 @@ func parseNumbers(data string) (numbers []float64, ok bool) {
 // parseAirPosition reads degrees with minutes, and perhaps seconds. The last may have decimals or be 60.
 func parseAirPosition(text string) (geom.Point, error) {
 	fault := errors.New("expected a position such as 52:22:40 N 013:08:15 E")
-	halves := airPosition.FindStringSubmatch(strings.Join(strings.Fields(text), " "))
+	halves := airPosition().FindStringSubmatch(strings.Join(strings.Fields(text), " "))
 	if halves == nil {
 		return geom.Point{}, fault
 	}

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"math"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/mxplan/mxplan/internal/geom"
@@ -43,8 +42,8 @@ const maxAddedCorners = 1_000_000
 
 var (
 	// wgs84 matches the well-known text of longitude and latitude on WGS 84, in its ESRI and OGC forms.
-	wgs84      = regexp.MustCompile(`(?is)^\s*GEOGC(S|RS)\s*\[.*(DATUM|ENSEMBLE)\s*\[\s*"(D_)?(WGS|World Geodetic System)[ _]?(19)?84`)
-	systemName = regexp.MustCompile(`"([^"]*)"`)
+	wgs84      = pattern(`(?is)^\s*GEOGC(S|RS)\s*\[.*(DATUM|ENSEMBLE)\s*\[\s*"(D_)?(WGS|World Geodetic System)[ _]?(19)?84`)
+	systemName = pattern(`"([^"]*)"`)
 )
 
 // readShapefileBeside takes the other parts from the folder of the .shp file.
@@ -115,11 +114,11 @@ func (s *shapefile) checkSystem(data []byte) {
 	case strings.TrimSpace(file.Text) == "":
 		s.Units = Presumed
 		s.warnf(-1, "it has no .prj file, so it is taken to be in the coordinates of the mission")
-	case !wgs84.MatchString(file.Text):
+	case !wgs84().MatchString(file.Text):
 		if s.zone = utmZoneOf(file.Text); s.zone != nil {
 			return
 		}
-		name := strings.Trim(systemName.FindString(file.Text), `"`)
+		name := strings.Trim(systemName().FindString(file.Text), `"`)
 		s.refusef(-1, "the coordinate system %q is not supported; convert the file to WGS 84 (EPSG:4326)", printable(name))
 	}
 }

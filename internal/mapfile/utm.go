@@ -3,7 +3,6 @@ package mapfile
 import (
 	"math"
 	"math/cmplx"
-	"regexp"
 	"strings"
 
 	"github.com/mxplan/mxplan/internal/geom"
@@ -19,8 +18,8 @@ const (
 )
 
 var (
-	onWGS84     = regexp.MustCompile(`(?is)^\s*PROJCS\s*\[.*DATUM\s*\[\s*"(D_)?WGS[ _]?(19)?84".*PROJECTION\s*\[\s*"Transverse_Mercator"(.*)`)
-	wktConstant = regexp.MustCompile(`(?i)(PARAMETER|UNIT)\s*\[\s*"([^"]*)"\s*,\s*([^\],\s]*)`)
+	onWGS84     = pattern(`(?is)^\s*PROJCS\s*\[.*DATUM\s*\[\s*"(D_)?WGS[ _]?(19)?84".*PROJECTION\s*\[\s*"Transverse_Mercator"(.*)`)
+	wktConstant = pattern(`(?i)(PARAMETER|UNIT)\s*\[\s*"([^"]*)"\s*,\s*([^\],\s]*)`)
 )
 
 // utmZone has its meridian in degrees, and the northing of the equator.
@@ -28,12 +27,12 @@ type utmZone struct{ meridian, equator float64 }
 
 // utmZoneOf goes by the parameters of a well-known text, since its name is free. It returns nil for any other system.
 func utmZoneOf(wkt string) *utmZone {
-	parts := onWGS84.FindStringSubmatch(wkt)
+	parts := onWGS84().FindStringSubmatch(wkt)
 	if parts == nil {
 		return nil
 	}
 	given := map[string]float64{}
-	for _, constant := range wktConstant.FindAllStringSubmatch(parts[3], -1) {
+	for _, constant := range wktConstant().FindAllStringSubmatch(parts[3], -1) {
 		name := strings.ToLower(constant[2])
 		if strings.EqualFold(constant[1], "unit") {
 			name = "unit"
