@@ -13,12 +13,7 @@ const hairline = 1e-7
 // needs no topology, so it cannot fail as a union of polygons can.
 type piece []geom.Point
 
-func (p piece) area() (twice float64) {
-	for i := 2; i < len(p); i++ {
-		twice += p[i-1].Sub(p[0]).Cross(p[i].Sub(p[0]))
-	}
-	return twice / 2
-}
+func (p piece) area() float64 { return geom.SignedArea(p) }
 
 func areaOf(ground []piece) (sum float64) {
 	for _, p := range ground {

@@ -110,7 +110,7 @@ func (s *Search) addAlong(guide []geom.Point) {
 		inset := min(2*s.radius/move.Length(), 0.5)
 		for _, share := range slices.Compact([]float64{inset, 1 - inset}) {
 			for _, aside := range [...]float64{0, wideBerth, -wideBerth} {
-				pose := NewPose(guide[i-1].Lerp(guide[i], share).Add(move.Unit().Left().Scale(aside*s.radius)), angleOf(move))
+				pose := NewPose(guide[i-1].Lerp(guide[i], share).Add(move.Unit().Left().Scale(aside*s.radius)), move.Angle())
 				if s.hasRoom(pose, 1) {
 					s.gates = append(s.gates, pose)
 				}

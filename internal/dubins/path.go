@@ -153,7 +153,7 @@ func (v *Vehicle) join(from, to *Pose, p path, between geom.Point, limit float64
 	length, offset := p.arcs[1].Length, p.arcs[2].Radius-p.arcs[0].Radius
 	heading := from.Heading
 	if math.Abs(length)+math.Abs(offset) > sameCircle*v.Left {
-		heading = angleOf(between.Scale(length).Sub(between.Left().Scale(offset)))
+		heading = between.Scale(length).Sub(between.Left().Scale(offset)).Angle()
 	}
 	var in, out float64
 	p.arcs[0], in = v.arc(p.arcs[0].Radius, heading-from.Heading)
@@ -169,7 +169,7 @@ const sameCircle = 1e-9
 
 // weave appends the paths whose middle circle touches the two outer ones.
 func (v *Vehicle) weave(from, to *Pose, outer, inner float64, between geom.Point, limit float64, into []path) []path {
-	bearing, spread := angleOf(between), math.Acos(between.Length()/(2*(v.Left+v.Right)))
+	bearing, spread := between.Angle(), math.Acos(between.Length()/(2*(v.Left+v.Right)))
 	quarter := math.Copysign(math.Pi/2, outer)
 	for _, side := range [2]float64{spread, -spread} {
 		if !v.reverses() && side*outer < 0 {
@@ -185,8 +185,6 @@ func (v *Vehicle) weave(from, to *Pose, outer, inner float64, between geom.Point
 	}
 	return into
 }
-
-func angleOf(p geom.Point) float64 { return math.Atan2(p.Y, p.X) }
 
 // distance is quicker than geom's, which guards against overflow.
 func distance(a, b geom.Point) float64 {

@@ -118,7 +118,7 @@ func (s *site) sample() {
 				count = pointHeadings
 			}
 			for k := 0; k < count && s.Headings == nil; k++ {
-				headings = append(headings, angleOf(places[i].Sub(middle))+2*math.Pi*float64(k)/float64(count))
+				headings = append(headings, places[i].Sub(middle).Angle()+2*math.Pi*float64(k)/float64(count))
 			}
 			for _, heading := range headings {
 				if pose := NewPose(places[i], heading); s.allows(pose) {

@@ -49,7 +49,7 @@ func (s *Search) skirtCorners(shape *geom.Shape, side, sag float64) {
 			for _, berth := range [2]float64{sag, wideBerth * s.radius} {
 				for _, along := range [3]geom.Point{in, away.Left(), out} {
 					aside := along.Left().Scale(math.Copysign(s.problem.Clearance, along.Cross(away)))
-					s.addGate(corner.Add(away.Scale(berth)).Add(aside), angleOf(along))
+					s.addGate(corner.Add(away.Scale(berth)).Add(aside), along.Angle())
 				}
 			}
 		}

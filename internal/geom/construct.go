@@ -51,7 +51,7 @@ func NewPolygon(outline []Point, holes ...[]Point) (*Shape, error) {
 			return nil, fmt.Errorf("%s, at %v, needs at least three distinct corners", ringName(i), ring[0])
 		}
 		ring = withoutStraightCorners(ring)
-		if area := signedArea(ring); area != 0 && (area > 0) != (i == 0) {
+		if area := SignedArea(ring); area != 0 && (area > 0) != (i == 0) {
 			slices.Reverse(ring)
 		}
 		rings = append(rings, ring)
@@ -110,8 +110,8 @@ func withoutStraightCorners(ring []Point) []Point {
 	return kept
 }
 
-// signedArea is positive for an anticlockwise ring.
-func signedArea(ring []Point) float64 {
+// SignedArea is positive for an anticlockwise ring.
+func SignedArea(ring []Point) float64 {
 	twice := 0.0
 	for i := 2; i < len(ring); i++ {
 		twice += ring[i-1].Sub(ring[0]).Cross(ring[i].Sub(ring[0]))

@@ -83,7 +83,7 @@ func (p *openPart) extend(floor, ceiling Segment) bool {
 func (p *openPart) finish(x float64, parts [][]Point) [][]Point {
 	slices.Reverse(p.upper)
 	side := []Point{{x, p.floor.heightAt(x)}, {x, p.ceiling.heightAt(x)}}
-	if ring := withoutRepeats(slices.Concat(p.lower, side, p.upper)); signedArea(ring) > 0 {
+	if ring := withoutRepeats(slices.Concat(p.lower, side, p.upper)); SignedArea(ring) > 0 {
 		return append(parts, ring)
 	}
 	return parts

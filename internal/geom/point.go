@@ -30,6 +30,9 @@ func (p Point) Length() float64 { return math.Sqrt(p.Dot(p)) }
 // Distance returns the Euclidean distance from p to q.
 func (p Point) Distance(q Point) float64 { return p.Sub(q).Length() }
 
+// Angle returns the direction of p, in radians anticlockwise from the x axis.
+func (p Point) Angle() float64 { return math.Atan2(p.Y, p.X) }
+
 // Lerp returns the point a fraction t of the way from p to q.
 func (p Point) Lerp(q Point, t float64) Point { return p.Add(q.Sub(p).Scale(t)) }
 

@@ -150,10 +150,10 @@ func TestConvexPartsTileThePolygon(t *testing.T) {
 		var parts []*Shape
 		missing := 0.0
 		for _, r := range s.Rings {
-			missing += signedArea(r)
+			missing += SignedArea(r)
 		}
 		for _, part := range s.ConvexParts() {
-			parts, missing = append(parts, fromRings([][]Point{part})), missing-signedArea(part)
+			parts, missing = append(parts, fromRings([][]Point{part})), missing-SignedArea(part)
 			for _, e := range parts[len(parts)-1].Edges() {
 				for _, p := range part {
 					if e.B.Sub(e.A).Cross(p.Sub(e.A)) < -100*fuzz {
@@ -230,7 +230,7 @@ func TestNewPolygon(t *testing.T) {
 			t.Errorf("%s: got error %v, want %q", c.name, err, c.fault)
 		}
 		for i := 0; err == nil && i < len(s.Rings); i++ {
-			if area := signedArea(s.Rings[i]); i == 0 && area < 0 || i > 0 && area > 0 {
+			if area := SignedArea(s.Rings[i]); i == 0 && area < 0 || i > 0 && area > 0 {
 				t.Errorf("%s: ring %d winds the wrong way", c.name, i)
 			}
 		}

@@ -252,7 +252,7 @@ func (r *openAirReader) close() {
 		r.add(shape)
 	}
 	if len(a.outline) > 0 {
-		ring := r.ring(signedArea(r.ring(0)))
+		ring := r.ring(geom.SignedArea(r.ring(0)))
 		if r.corners += len(ring); r.corners > maxAirspaceCorners {
 			r.faultf(a.offset, "the file has more corners than the limit of %d", maxAirspaceCorners)
 		}

@@ -19,14 +19,6 @@ func welded(ring []geom.Point) []geom.Point {
 	return ring
 }
 
-// signedArea is positive for a ring that runs anticlockwise.
-func signedArea(ring []geom.Point) (area float64) {
-	for i := 2; i < len(ring); i++ {
-		area += ring[i-1].Sub(ring[0]).Cross(ring[i].Sub(ring[0])) / 2
-	}
-	return area
-}
-
 // encloses counts crossings, so the ring need not be simple.
 func encloses(ring []geom.Point, p geom.Point) (inside bool) {
 	for i, a := range ring {

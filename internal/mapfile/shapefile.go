@@ -248,7 +248,7 @@ func (s *shapefile) nest(rings [][]geom.Point) (polygons [][][]geom.Point) {
 	var areas []float64
 	var boxes []geom.Box
 	for _, ring := range rings {
-		if area := signedArea(ring); area > 0 {
+		if area := geom.SignedArea(ring); area > 0 {
 			holes = append(holes, ring)
 		} else if len(ring) > 0 {
 			polygons, areas, boxes = append(polygons, [][]geom.Point{ring}), append(areas, -area), append(boxes, geom.BoxOf(ring...))

@@ -23,8 +23,6 @@ func direction(angle float64) geom.Point {
 	return geom.Point{X: cos, Y: sin}
 }
 
-func angleOf(v geom.Point) float64 { return math.Atan2(v.Y, v.X) }
-
 func (c circle) at(angle float64) geom.Point { return c.centre.Add(direction(angle).Scale(c.radius)) }
 
 // tangent returns the heading and length of the line that leaves one circle and touches another
@@ -116,7 +114,7 @@ func (c *arcCutter) cut(sectors ...sector) {
 		if s.haversine >= 1 {
 			continue
 		}
-		middle, half := angleOf(s.axis), 2*math.Asin(math.Sqrt(s.haversine))
+		middle, half := s.axis.Angle(), 2*math.Asin(math.Sqrt(s.haversine))
 		old := len(c.cuts)
 		for _, span := range c.cuts[first:old] {
 			for _, at := range [...]float64{middle, middle + fullTurn} {

@@ -50,7 +50,7 @@ func (s *space) shorePoints(p geom.Point, reach float64) []geom.Point {
 	onCircle := func(c circle) {
 		for _, arc := range s.freeArcs(c, gap) {
 			middle, half := (arc.From+arc.To)/2, (arc.To-arc.From)/2
-			offset := math.Remainder(angleOf(p.Sub(c.centre))-middle, fullTurn)
+			offset := math.Remainder(p.Sub(c.centre).Angle()-middle, fullTurn)
 			points = append(points, c.at(middle+min(half, max(-half, offset))))
 		}
 	}

@@ -64,7 +64,7 @@ func stopAt(p Pose) dubins.Stop {
 	spot, _ := geom.NewDisc(p.At, 0) // a pose is finite
 	stop := dubins.Stop{Shapes: []*geom.Shape{spot}}
 	if p.Heading != (geom.Point{}) {
-		stop.Headings = []float64{angleOf(p.Heading)}
+		stop.Headings = []float64{p.Heading.Angle()}
 		stop.Allows = func(q dubins.Pose) bool { return q.Forward().Distance(p.Heading) < sameHeading }
 	}
 	return stop

@@ -38,9 +38,7 @@ func (f *Finder) turner(level int) *dubins.Search {
 	return f.turners[level]
 }
 
-func angleOf(p geom.Point) float64 { return math.Atan2(p.Y, p.X) }
-
-func (p Pose) turning() dubins.Pose { return dubins.NewPose(p.At, angleOf(p.Heading)) }
+func (p Pose) turning() dubins.Pose { return dubins.NewPose(p.At, p.Heading.Angle()) }
 
 func (f *Finder) freeLength(from, to Pose) float64 {
 	f.meter.Charge(workPerTurn)

@@ -106,10 +106,10 @@ func (m *Mission) newWorld() *transit.World {
 	}
 	world := transit.NewWorld(pace, shapesOf(m.zones), m.fenceShapes(), clearances)
 	if m.HasTerrain() {
-		const metresPerDegree, leastSpacing = 111_000, 10
+		const leastSpacing = 10
 		band := m.bandAt(m.Altitude)
 		world.Relief = &transit.Relief{
-			Height: m.groundAt, Spacing: max(leastSpacing, m.rasters[0].Step.Y*metresPerDegree/2),
+			Height: m.groundAt, Spacing: max(leastSpacing, m.halfSample()),
 			Slack: slackShare * (band.high - band.low) / 2, Gradient: m.gradient(), Up: math.Inf(1), Down: math.Inf(1),
 		}
 		if m.hovers() {

@@ -166,11 +166,16 @@ func (m *Mission) checkLimits(flat, lifted Route) error {
 	return nil
 }
 
+// halfSample returns about half the metres between two samples of the terrain.
+func (m *Mission) halfSample() float64 {
+	const metresPerDegree = 111_000
+	return m.rasters[0].Step.Y * metresPerDegree / 2
+}
+
 // steepCells returns the ground near a point that is steeper than the climb or unknown, as runs of square cells.
 // It leaves room round the ends of a stretch.
 func (m *Mission) steepCells(centre geom.Point, look float64, stretch []knot) (runs []mapfile.Region) {
-	const metresPerDegree = 111_000
-	side := max(m.rasters[0].Step.Y*metresPerDegree/2, look/cellsPerLook)
+	side := max(m.halfSample(), look/cellsPerLook)
 	count := int(look/side) + 1
 	corner := func(x, y int) geom.Point { return centre.Add(geom.Point{X: float64(x), Y: float64(y)}.Scale(side)) }
 	isSteep := func(x, y int) bool {

@@ -25,11 +25,8 @@ type patch struct {
 }
 
 func newPatch(points []geom.Point) patch {
-	p := patch{corners: geom.ConvexHull(slices.Clone(points)), box: geom.BoxOf(points...)}
-	for i := 2; i < len(p.corners); i++ {
-		p.area += p.corners[i-1].Sub(p.corners[0]).Cross(p.corners[i].Sub(p.corners[0])) / 2
-	}
-	return p
+	corners := geom.ConvexHull(slices.Clone(points))
+	return patch{corners, geom.BoxOf(points...), geom.SignedArea(corners)}
 }
 
 // MissedParts returns the larger parts of the ground that a survey misses, as positions that run anticlockwise.

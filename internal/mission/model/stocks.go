@@ -62,6 +62,7 @@ func (p *place) closing() float64 { return max(p.open, p.close*(1-spareShare)-sp
 
 // escape moves each start that is under way in a zone to the nearest point with room, which it first goes straight to.
 func (m *Mission) escape() {
+	w := m.newWidener()
 	for i := range m.homes {
 		home := &m.homes[i]
 		at := home.shape.Centre
@@ -69,7 +70,7 @@ func (m *Mission) escape() {
 		if why == "" {
 			continue
 		}
-		out, found := m.newWidener().at(max(m.Clearance, m.Margin) + m.allowance()).space.NearestFree(at)
+		out, found := w.at(max(m.Clearance, m.Margin) + m.allowance()).space.NearestFree(at)
 		if !found || at.Distance(out) > maxWidth {
 			continue
 		}

@@ -66,12 +66,8 @@ func (b briefer) scene() *report.Scene {
 // Twice its area over its perimeter is between half of its width and the whole.
 func isHairline(piece []geom.Point) bool {
 	const thinnest = 0.02 // metres, about what rounding a waypoint moves a lane by
-	var twiceArea, perimeter float64
-	for i, corner := range piece {
-		next := piece[(i+1)%len(piece)]
-		twiceArea, perimeter = twiceArea+corner.Sub(piece[0]).Cross(next.Sub(piece[0])), perimeter+corner.Distance(next)
-	}
-	return math.Abs(twiceArea) < thinnest*perimeter
+	perimeter := geom.PathLength(piece) + piece[0].Distance(piece[len(piece)-1])
+	return 2*math.Abs(geom.SignedArea(piece)) < thinnest*perimeter
 }
 
 // fix is where a vehicle is at some time, and whether a lane takes it there.
