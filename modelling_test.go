@@ -25,7 +25,14 @@ var (
 const figureRounding = 0.005
 
 func TestModellingTutorial(t *testing.T) {
-	data, err := os.ReadFile("docs/modelling.md")
+	for _, name := range []string{"modelling.md", "modelling-time.md"} {
+		t.Run(name, func(t *testing.T) { checkTutorial(t, "docs/"+name) })
+	}
+}
+
+// checkTutorial solves every example of a page.
+func checkTutorial(t *testing.T, path string) {
+	data, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}

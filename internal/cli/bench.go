@@ -43,7 +43,8 @@ a scratch folder, with no shell. Its plan is read from {plan} or else from its s
 	flags.StringArrayVar(&b.engines, "engine", nil, "run this `ENGINE`, or NAME=ENGINE with flags of solve (default, if no planner is given)")
 	flags.StringArrayVar(&b.outsiders, "planner", nil, "run an outside planner, given as `NAME=COMMAND`")
 	b.addTo(cmd)
-	flags.Float64SliceVar(&b.steps, "step", nil, "the `STEPS` of the grids for --metric-ff, such as 2,10,20 (default 10)")
+	flags.Float64SliceVar(&b.steps, "step", nil, "the `STEPS` of the grids for --metric-ff, such as 2,10,20")
+	flags.Lookup("step").DefValue = fmt.Sprint(defaultGridStep)
 	cmd.AddCommand(newStudiesCommand(), newMergeCommand())
 	return cmd
 }
