@@ -7,6 +7,7 @@ import (
 
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/pddl"
+	"github.com/mxplan/mxplan/internal/plan"
 	"github.com/mxplan/mxplan/internal/schedule"
 	"github.com/mxplan/mxplan/internal/source"
 	"github.com/mxplan/mxplan/internal/validate"
@@ -108,7 +109,8 @@ func (p *Problem) With(changes ...Change) (_ *Problem, err error) {
 // suits Options.From. It is an error if those steps are invalid.
 //
 // In a timed problem, time 0 is then the moment at which the last of them ends. The rest starts that much sooner, but
-// no step before 0. Fluents keep their values, so a cost that is one, such as `total-cost`, includes what was spent.
+// no step before 0: one that would be under way starts again, of which the new problem's Warnings tell. Fluents keep
+// their values, so a cost that is one, such as `total-cost`, includes what was spent.
 func (p *Problem) After(steps Plan, done int) (_ *Problem, rest Plan, err error) {
 	defer catchPanic(&err)
 	if done < 0 || done > len(steps) {
@@ -121,7 +123,22 @@ func (p *Problem) After(steps Plan, done int) (_ *Problem, rest Plan, err error)
 	} else if failure != nil {
 		return nil, nil, fmt.Errorf("the steps that are done are invalid: %s", publicFailure(failure, taken))
 	}
-	return p.successor(model, p.warnings), steps[done:].sooner(elapsed), nil
+	warnings := slices.DeleteFunc(slices.Clone(p.warnings), func(d source.Diagnostic) bool { return d.File == restName })
+	return p.successor(model, append(warnings, restarts(steps[done:].internal(), elapsed)...)), steps[done:].sooner(elapsed), nil
+}
+
+// restName is the file in which messages place the rest of a plan, with a step on each line.
+const restName = "rest of the plan"
+
+// restarts warns of each step that was to begin before some time.
+func restarts(rest []plan.Step, time float64) (warnings source.Diagnostics) {
+	for i, step := range rest {
+		if step.Timed && !step.OnlyWaits() && step.Start < time-pddl.Tolerance {
+			message := fmt.Sprintf("%s was to begin %.7g before the steps that are done end, and counts as not begun", step.Call(), time-step.Start)
+			warnings = append(warnings, source.Diagnostic{Severity: source.Warning, File: restName, Line: i + 1, Message: message})
+		}
+	}
+	return warnings
 }
 
 // sooner returns a copy of the steps that starts earlier by some time, or else at 0.

@@ -115,7 +115,7 @@ func TestFaultyChangesAreRefusedWithTheirPlaces(t *testing.T) {
 		"changes:2:13: error: the goal does not ask for (seen b)":   RemoveGoal("seen", "b"),
 		"changes:2:1: error: the change is empty":                   {},
 		"changes:2:11: error: done is a derived predicate":          AddFact("done"),
-		"problem:4:56: error: unknown object a":                     RemoveObject("a"),
+		"problem:4:56: error: a is removed by a change":             RemoveObject("a"),
 		"changes:2:16: error: expected the name of an object, a ty": AddFact("seen", "?s"),
 	} {
 		_, err := p.With(RemoveGoal("seen", "b"), change)
@@ -191,6 +191,17 @@ func TestAfterMovesTheClockOn(t *testing.T) {
 		if verdict, _ := cold.Validate(mustRead(t, text)); (verdict.Failure == nil) != isValid {
 			t.Errorf("when cold, %s: %v", text, verdict.Failure)
 		}
+	}
+}
+
+func TestAfterWarnsOfAStepUnderWay(t *testing.T) {
+	p := kindsOfTask["durative"].parse(t)
+	next, rest, err := p.After(mustRead(t, "0: (work ann b) [1]\n0: (work slow a) [9]"), 1)
+	if err != nil || len(next.Warnings()) != 1 || !strings.HasPrefix(next.Warnings()[0].Message, "(work slow a) was to begin 1 before") {
+		t.Fatalf("%v, %v", next.Warnings(), err)
+	}
+	if next, _, err = next.After(rest, 1); err != nil || len(next.Warnings()) > 0 {
+		t.Errorf("then %v, %v", next.Warnings(), err)
 	}
 }
 

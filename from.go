@@ -149,7 +149,7 @@ func (s *search) reuseIn(steps []plan.Step) *Reuse {
 	case reuse.Fate == Unrepaired:
 		reuse.Fate = Replaced
 	}
-	reuse.Unchanged = countShared(s.given, steps)
+	reuse.Unchanged = countShared(s.given, steps, s.problem.model)
 	return &reuse
 }
 
@@ -157,18 +157,29 @@ func countActions(steps []plan.Step) int {
 	return len(slices.DeleteFunc(slices.Clone(steps), plan.Step.OnlyWaits))
 }
 
-// countShared counts the steps that two plans have in common, whenever they start.
-func countShared(given, steps []plan.Step) (shared int) {
+// countShared counts the steps that two plans have in common, whenever they start. POPF's form gives an instantaneous
+// step a duration too, which does not count.
+func countShared(given, steps []plan.Step, m *pddl.Model) (shared int) {
 	type untimed struct {
 		call     string
 		duration float64
 	}
+	lasts := map[string]bool{}
+	for _, action := range m.Actions {
+		lasts[action.Name] = action.Durative
+	}
+	keyOf := func(step plan.Step) untimed {
+		if !lasts[step.Action] {
+			step.Duration = 0
+		}
+		return untimed{step.Call(), step.Duration}
+	}
 	left := make(map[untimed]int, len(given))
 	for _, step := range given {
-		left[untimed{step.Call(), step.Duration}]++
+		left[keyOf(step)]++
 	}
 	for _, step := range steps {
-		if key := (untimed{step.Call(), step.Duration}); left[key] > 0 && !step.OnlyWaits() {
+		if key := keyOf(step); left[key] > 0 && !step.OnlyWaits() {
 			left[key]--
 			shared++
 		}

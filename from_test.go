@@ -8,18 +8,27 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/mxplan/mxplan/internal/bench/instance"
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/task"
 	"github.com/mxplan/mxplan/internal/work"
 )
 
-// kindsOfTask has one for each search. In each, the roundabout plan is valid and dear, and the change breaks it.
-// Its repair keeps the text of a step which a fresh plan would not have.
-var kindsOfTask = map[string]struct {
+// kindOfTask has a roundabout plan that is valid and dear, and a change that breaks it. Its repair keeps the text of a
+// step which a fresh plan would not have.
+type kindOfTask struct {
 	domain, problem, roundabout string
 	change                      []Change
 	keeps                       string
-}{
+}
+
+func (k kindOfTask) parse(t *testing.T) *Problem {
+	t.Helper()
+	return mustParse(t, "(define (domain d) "+k.domain+")", "(define (problem p) (:domain d) "+k.problem+")")
+}
+
+// kindsOfTask has one for each search.
+var kindsOfTask = map[string]kindOfTask{
 	"numeric": {
 		`(:predicates (at ?p) (road ?a ?b) (seen ?p)) (:functions (fuel))
 		(:action drive :parameters (?a ?b) :precondition (and (at ?a) (road ?a ?b) (>= (fuel) 1))
@@ -77,7 +86,7 @@ var kindsOfTask = map[string]struct {
 func TestEveryKindOfTaskStartsFromAPlan(t *testing.T) {
 	for name, kind := range kindsOfTask {
 		t.Run(name, func(t *testing.T) {
-			p := mustParse(t, "(define (domain d) "+kind.domain+")", "(define (problem p) (:domain d) "+kind.problem+")")
+			p := kind.parse(t)
 			given := mustRead(t, kind.roundabout)
 			if kept := mustSolve(t, p, Options{From: given, Effort: FirstPlan}); kept.From.Fate != Kept || kept.Plan.String() != given.String() {
 				t.Errorf("a valid plan was %s as\n%s", kept.From.Fate, kept)
@@ -135,8 +144,7 @@ func TestARepairShortensTheWayPastWhatIsGone(t *testing.T) {
 }
 
 func TestAValidPlanMustAlsoKeepToTheOptions(t *testing.T) {
-	kind := kindsOfTask["durative"]
-	p := mustParse(t, "(define (domain d) "+kind.domain+")", "(define (problem p) (:domain d) "+kind.problem+")")
+	p := kindsOfTask["durative"].parse(t)
 	result := mustSolve(t, p, Options{From: mustRead(t, "0: (work bob a) [1]\n0.5: (work ann b) [1]"), Sequential: true})
 	if failure := result.From.Failure; failure == nil || failure.Step != 2 || result.Cost < 2 {
 		t.Errorf("%+v at a cost of %v", result.From, result.Cost)
@@ -159,6 +167,34 @@ func TestAFleetIsRepairedInFewOfItsRoutes(t *testing.T) {
 				t.Errorf("%d customers: %+v, from a cost of %v to %v", size.customers, from, earlier.Cost, result.Cost)
 			}
 		}
+	}
+}
+
+// Each drone ends on a pad of its own, and every visit after a moved start or a lost step is off by the same offset.
+func TestAFleetThatHasDriftedKeepsItsRoutes(t *testing.T) {
+	spec := instance.PaperSpec("drone")
+	spec.Drones, spec.Zones, spec.Obstacles = instance.Range{Least: 4, Most: 4}, instance.Range{Least: 30, Most: 30}, instance.Range{Least: 20, Most: 20}
+	texts, err := instance.Suite(spec, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := mustParse(t, texts["domain.pddl"], texts[instance.FileName(1)])
+	earlier := mustSolve(t, p, Options{Threads: 1})
+	isMove := func(step Step) bool { return step.Action == "fly" }
+	for at := 0; at < len(earlier.Plan)-5; at += 9 {
+		lost := at + max(0, slices.IndexFunc(earlier.Plan[at:], isMove))
+		result := mustSolve(t, p, Options{From: slices.Delete(slices.Clone(earlier.Plan), lost, lost+1), Effort: FirstPlan})
+		if from := result.From; result.Cost > 1.02*earlier.Cost || 4*from.Unchanged < 3*from.Steps {
+			t.Errorf("without step %d: %+v, from a cost of %v to %v", lost+1, from, earlier.Cost, result.Cost)
+		}
+	}
+}
+
+func TestADurationCountsOnlyForADurativeStep(t *testing.T) {
+	kind := kindsOfTask["numeric"]
+	given := mustRead(t, "0: (drive a b) [1]\n1.01: (drive b c) [1]\n2.02: (drive c d) [1]\n3.03: (drive d f) [1]")
+	if from := mustSolve(t, mustChange(t, kind.parse(t), kind.change...), Options{From: given, Effort: FirstPlan}).From; from.Unchanged != 3 {
+		t.Errorf("%+v", from)
 	}
 }
 

@@ -8,6 +8,16 @@ import (
 	"github.com/mxplan/mxplan"
 )
 
+// warnOfKept gives the warnings that validate would, since a kept plan need not leave the default separation.
+func warnOfKept(cmd *cobra.Command, problem *mxplan.Problem, result mxplan.Result) error {
+	if result.From == nil || result.From.Fate != mxplan.Kept {
+		return nil
+	}
+	warnings, err := problem.PlanWarnings(result.Plan)
+	printPlanWarnings(cmd, warnings)
+	return err
+}
+
 // noteReuse tells on standard error what became of the plan of --from.
 func noteReuse(cmd *cobra.Command, result mxplan.Result) {
 	reuse := result.From

@@ -84,6 +84,9 @@ or on Ctrl-C, it prints the best plan so far. The validator has replayed every p
 
 func (s *solveCommand) run(cmd *cobra.Command, args []string) error {
 	s.began = time.Now()
+	if cmd.Flags().Changed("from") && s.fromPath == "" {
+		return withJSON(cmd, s.asJSON, usagef("--from needs the name of a file"))
+	}
 	if err := s.prepare(args); err != nil {
 		return withJSON(cmd, s.asJSON, err)
 	}
@@ -97,7 +100,7 @@ func (s *solveCommand) run(cmd *cobra.Command, args []string) error {
 		err = errors.Join(err, s.save(text), writePlot(s.plot, problem, result.Plan),
 			writeReport(s.report, problem, result.Plan, mxplan.ReportOptions{Search: s.course}))
 	}
-	err = errors.Join(err, s.descent.writeTrace())
+	err = errors.Join(err, s.descent.writeTrace(), warnOfKept(cmd, problem, result))
 	if s.asJSON {
 		object := resultJSON(result, text)
 		object.Iterations = s.descent.iterations

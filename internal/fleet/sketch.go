@@ -8,6 +8,7 @@ import (
 	"github.com/mxplan/mxplan/internal/geom"
 	"github.com/mxplan/mxplan/internal/pddl"
 	"github.com/mxplan/mxplan/internal/skeleton"
+	"github.com/mxplan/mxplan/internal/structure"
 	"github.com/mxplan/mxplan/internal/terrain"
 	"github.com/mxplan/mxplan/internal/vrp"
 )
@@ -25,20 +26,29 @@ type way struct {
 	from, to int
 }
 
-// Sketch is Derive for the repair of a draft. The draft's own places stand for the sites that it visits, and each way
-// counts as straight until Survey has seen it, as in lazy search for shortest paths.
-func Sketch(ctx context.Context, c *catalog.Catalog, atlas *terrain.Atlas, d skeleton.Draft) *Fleet {
+// Sketch is Derive for the repair of a draft that leaves its points at some ends. The draft's own places stand for the
+// sites that it visits, and each way counts as straight until Survey has seen it, as in lazy search for shortest paths.
+func Sketch(ctx context.Context, c *catalog.Catalog, atlas *terrain.Atlas, d skeleton.Draft, ends map[*structure.Point]geom.Point) *Fleet {
 	s := &sketch{visited: map[*skeleton.Site][]geom.Point{}, surveyed: map[way]bool{}}
 	for i, stop := range d.Stops {
-		if at := d.Guess[i].Place; d.Guess[i].Placed && len(stop.Op.Visits) > 0 {
-			site := stop.Op.Visits[0].Site
-			within := site.Nearest(at)
-			if known := s.visited[site]; within.Distance(at) <= pddl.Tolerance && len(known) < mostSamples && !slices.Contains(known, within) {
-				s.visited[site] = append(known, within)
+		if stop.Op.IsGoal() {
+			for _, visit := range stop.Op.Visits {
+				if at, isKnown := ends[visit.Point]; isKnown {
+					s.visit(visit.Site, at)
+				}
 			}
+		} else if d.Guess[i].Placed && len(stop.Op.Visits) > 0 && len(s.visited[stop.Op.Visits[0].Site]) < mostSamples {
+			s.visit(stop.Op.Visits[0].Site, d.Guess[i].Place)
 		}
 	}
 	return derive(ctx, &Fleet{stretch: 1, catalog: c, sketch: s}, atlas)
+}
+
+// visit notes a place, if it is still in its site.
+func (s *sketch) visit(site *skeleton.Site, at geom.Point) {
+	if within := site.Nearest(at); within.Distance(at) <= pddl.Tolerance && !slices.Contains(s.visited[site], within) {
+		s.visited[site] = append(s.visited[site], within)
+	}
 }
 
 // placesVisited returns those of the draft in a site that no obstacle has covered since.

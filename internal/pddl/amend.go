@@ -53,7 +53,6 @@ type amender struct {
 	lists []node
 	// renumbered gives the new ID of each object of the base, or gone.
 	renumbered []ObjectID
-	removed    map[string]bool
 }
 
 const gone ObjectID = -1
@@ -61,7 +60,8 @@ const gone ObjectID = -1
 // Amend returns a model with some changes. It was loaded from the two files, or amended from one that was. Objects
 // are added and removed first, and the other changes follow in order. Messages place change N on line N of "changes".
 func Amend(base *Model, domain, problem *source.File, changes []Change) (*Model, source.Diagnostics) {
-	a := &amender{loader: newLoader(domain, problem, nil), base: base, changes: changes, removed: map[string]bool{}}
+	a := &amender{loader: newLoader(domain, problem, nil), base: base, changes: changes}
+	a.removed = map[string]bool{}
 	goal := base.outline.goal
 	if goal == nil {
 		goal = a.writtenGoal()

@@ -63,6 +63,8 @@ type loader struct {
 	objects               map[string]ObjectID
 	declarations          []objectDeclaration // by ObjectID
 	predicates, functions symbolTable
+	// removed holds the objects that an amendment takes away.
+	removed map[string]bool
 
 	definitions      map[string]*definition // nil until all objects are declared
 	defining         *definition            // the one whose body is being read, or nil

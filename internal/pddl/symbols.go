@@ -209,6 +209,8 @@ func (l *loader) term(n *node) (Term, bool) {
 	switch {
 	case n.isList():
 		l.expected(n, "an object or a variable")
+	case !found && l.removed[n.text]:
+		l.errorf(n.place, "%s is removed by a change, but is still named here", *n)
 	case !found:
 		l.unknown(n, "object", func() []string { return append(l.objectNames(), l.variableNames()...) })
 	case l.file == l.domain.header.file:

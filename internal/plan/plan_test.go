@@ -42,6 +42,7 @@ func TestReadReportsFaultsWithPositions(t *testing.T) {
 		"(go a\n(stop)":                   {"p:1:1: error: this step lacks its closing parenthesis"},
 		"(go (a))":                        {"p:1:1: error: this step lacks its closing parenthesis, or holds a list"},
 		"(stop)\n  ()":                    {"p:2:3: error: this step names no action"},
+		`{"status":"solved"}`:             {"p:1:1: error: this looks like JSON"},
 		"(stop))":                         {"p:1:7: error: expected a step"},
 		"go a\n(stop)\n3:":                {"p:1:1: error: expected a step", "p:3:1: error: expected a step such as (move a b) after"},
 		"(é) [soon]":                      {"p:1:5: error: expected a duration"},

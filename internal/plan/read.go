@@ -22,6 +22,10 @@ const (
 // Read parses a plan. Its error is a source.Diagnostics.
 func Read(file *source.File) ([]Step, error) {
 	r := &reader{file: file, rest: file.Text, at: position{1, 1}}
+	if r.skipBlank() == '{' {
+		r.fault(r.at, "this looks like JSON; give the plan's text, as solve prints it or writes it with -o")
+		return nil, r.faults
+	}
 	var steps []Step
 	for r.skipBlank() != endOfFile && len(r.faults) < maxFaults {
 		start := r.at

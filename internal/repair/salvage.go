@@ -17,6 +17,8 @@ type Salvage struct {
 	skeleton.Draft
 	// Ways holds the steps by which each point came to each of those places.
 	Ways map[Arrival]Way
+	// Ends holds where each point that the goal visits was left, since a stop has room for one place only.
+	Ends map[*structure.Point]geom.Point
 }
 
 // Arrival is a point at a place.
@@ -49,7 +51,8 @@ func (w *Way) extend(step task.Step, p *structure.Point, from, to geom.Point) {
 func (e *Editor) Salvage(steps []task.Step) Salvage {
 	c := e.catalog
 	byAction, byEvent := e.variants()
-	s, ways := Salvage{Ways: map[Arrival]Way{}}, map[*structure.Point]*Way{}
+	s, ways := Salvage{Ways: map[Arrival]Way{}, Ends: map[*structure.Point]geom.Point{}}, map[*structure.Point]*Way{}
+	calls := map[*structure.Point][]call{}
 	state, next, sim := c.Start.Clone(), task.State{}, c.Restated.Original.NewSimulator()
 	for _, p := range c.Points.All {
 		ways[p] = &Way{From: p.In(state.Values)}
@@ -68,7 +71,7 @@ func (e *Editor) Salvage(steps []task.Step) Salvage {
 			ways[p].extend(step, p, p.In(state.Values), p.In(next.Values))
 		}
 		if s.Len() > stops {
-			s.arrive(ways, state, next)
+			s.arrive(calls, ways, state, next)
 		}
 		for _, event := range sim.Fired() {
 			if applies {
@@ -78,31 +81,55 @@ func (e *Editor) Salvage(steps []task.Step) Salvage {
 		state, next = next, state
 	}
 	e.appendNearest(&s.Draft, c.Goals, state, task.Step{})
-	s.arrive(ways, state, state)
+	s.arrive(calls, ways, state, state)
+	for _, p := range c.Points.All {
+		realign(calls[p])
+		s.place(p, calls[p])
+	}
 	markLaid(s.Draft)
 	return s
 }
 
-// arrive places the last stop, and ends the ways of the points that it visits.
-func (s *Salvage) arrive(ways map[*structure.Point]*Way, before, after task.State) {
+// call is a visit of a stop, with the place at which it was made and the way there.
+type call struct {
+	stop int
+	site *skeleton.Site
+	at   geom.Point
+	way  Way
+}
+
+// arrive notes the visits of the last stop, and ends the ways of their points.
+func (s *Salvage) arrive(calls map[*structure.Point][]call, ways map[*structure.Point]*Way, before, after task.State) {
 	last := s.Len() - 1
 	op := s.Stops[last].Op
-	for i, visit := range op.Visits {
+	for _, visit := range op.Visits {
 		at := visit.Point.In(before.Values)
 		if op.Leg == nil && visit.Point.IsAmong(op.Writes) { // a move to the site
 			at = visit.Point.In(after.Values)
 		}
-		if i == 0 && !math.IsNaN(at.X+at.Y) {
-			s.Guess[last].Place, s.Guess[last].Placed = at, true
-		}
 		for _, b := range ways[visit.Point].crossed {
 			s.Stops[last] = s.Stops[last].Crossing(b)
 		}
-		key := Arrival{visit.Point, at}
-		if _, known := s.Ways[key]; !known {
-			s.Ways[key] = *ways[visit.Point]
-		}
+		calls[visit.Point] = append(calls[visit.Point], call{last, visit.Site, at, *ways[visit.Point]})
 		ways[visit.Point] = &Way{From: at}
+	}
+}
+
+// place gives the stops the places of a point's calls.
+func (s *Salvage) place(p *structure.Point, calls []call) {
+	for _, c := range calls {
+		if math.IsNaN(c.at.X + c.at.Y) {
+			continue
+		}
+		if s.Stops[c.stop].Op.Visits[0].Point == p {
+			s.Guess[c.stop].Place, s.Guess[c.stop].Placed = c.at, true
+		}
+		if c.stop == s.Len()-1 {
+			s.Ends[p] = c.at
+		}
+		if _, known := s.Ways[Arrival{p, c.at}]; !known {
+			s.Ways[Arrival{p, c.at}] = c.way
+		}
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/mxplan/mxplan/internal/engine"
 	"github.com/mxplan/mxplan/internal/fleet"
 	"github.com/mxplan/mxplan/internal/refine"
-	"github.com/mxplan/mxplan/internal/skeleton"
+	"github.com/mxplan/mxplan/internal/repair"
 	"github.com/mxplan/mxplan/internal/task"
 	"github.com/mxplan/mxplan/internal/vrp"
 )
@@ -35,26 +35,26 @@ func (p *planner) patch(steps []task.Step) {
 	w := p.team.leader()
 	salvage := w.editor.Salvage(steps)
 	if canStitch(salvage.Stops, w.pricer.LayOut(salvage.Stops)) && w.editor.Restock(salvage.Draft) {
-		if plan := w.stitch(p.catalog, w.editor.Draft(), salvage.Ways); plan.Found() {
+		if plan := w.stitch(p.catalog, w.editor.Draft(), salvage); plan.Found() {
 			p.incumbent.Offer(plan.Steps, plan.Cost)
 		}
 	}
 	// The editor places a new stop by its detour alone, which is not what a fleet's cost need go by.
 	if !p.incumbent.Found() || w.editor.Draft().Len() > salvage.Len() {
-		p.patchRoutes(salvage.Draft)
+		p.patchRoutes(salvage)
 	}
 }
 
 // A sketch of a fleet is mended up to mostSurveys times, each time with the true lengths of the last one's ways.
 const mostSurveys = 6
 
-func (p *planner) patchRoutes(d skeleton.Draft) {
+func (p *planner) patchRoutes(given repair.Salvage) {
 	w := p.team.leader()
-	f := fleet.Sketch(p.ctx, p.catalog, w.atlas, d)
+	f := fleet.Sketch(p.ctx, p.catalog, w.atlas, given.Draft, given.Ends)
 	if f == nil {
 		return
 	}
-	routes := f.Read(d)
+	routes := f.Read(given.Draft)
 	f.Survey(routes)
 	newSearch := vrp.NewSearches(f.Problem)
 	for range mostSurveys {

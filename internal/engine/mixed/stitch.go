@@ -26,7 +26,7 @@ const (
 type seam struct {
 	*worker
 	script *refine.Script
-	ways   map[repair.Arrival]repair.Way
+	given  repair.Salvage
 	runs   []itinerary.Run
 	// at holds where each point was last meant to arrive, which the rounding of its steps may miss.
 	at map[*structure.Point]geom.Point
@@ -34,9 +34,9 @@ type seam struct {
 
 // stitch writes a plan of a mended draft without the optimiser. Each visit stays where it was, and each way that is
 // still clear and short keeps its steps, so the work and the change are both local.
-func (w *worker) stitch(c *catalog.Catalog, d skeleton.Draft, ways map[repair.Arrival]repair.Way) refine.Result {
+func (w *worker) stitch(c *catalog.Catalog, d skeleton.Draft, given repair.Salvage) refine.Result {
 	s := &seam{
-		worker: w, script: refine.NewReplayer(c, w.atlas, w.meter).NewScript(), ways: ways,
+		worker: w, script: refine.NewReplayer(c, w.atlas, w.meter).NewScript(), given: given,
 		runs: w.pricer.LayOut(d.Stops), at: map[*structure.Point]geom.Point{},
 	}
 	if !canStitch(d.Stops, s.runs) || !s.keepPlaces(d) {
@@ -71,11 +71,18 @@ func (s *seam) keepPlaces(d skeleton.Draft) bool {
 	adrift := 0
 	for i := range s.runs {
 		run := &s.runs[i]
-		if run.Site == nil || d.Stops[run.Visitor].Op.Visits[0].Point != run.Leg.Point {
+		if run.Site == nil {
 			continue
 		}
-		run.To = d.Guess[run.Visitor].Place
-		if _, wasThere := s.ways[repair.Arrival{Point: run.Leg.Point, At: run.To}]; wasThere {
+		switch op := d.Stops[run.Visitor].Op; {
+		case op.IsGoal():
+			run.To = s.given.Ends[run.Leg.Point]
+		case op.Visits[0].Point == run.Leg.Point:
+			run.To = d.Guess[run.Visitor].Place
+		default:
+			continue
+		}
+		if _, wasThere := s.given.Ways[repair.Arrival{Point: run.Leg.Point, At: run.To}]; wasThere {
 			if run.Placed = run.Site.Contains(run.To, pddl.Tolerance); !run.Placed {
 				adrift++
 			}
@@ -92,7 +99,7 @@ func (s *seam) travel(number int) bool {
 	}
 	point := run.Leg.Point
 	from := s.at[point]
-	if way := s.ways[repair.Arrival{Point: point, At: run.To}]; run.Placed && way.From == from && s.isTaut(run, way) && s.script.Repeat(way.Steps, point, run.Terrain) {
+	if way := s.given.Ways[repair.Arrival{Point: point, At: run.To}]; run.Placed && way.From == from && s.isTaut(run, way) && s.script.Repeat(way.Steps, point, run.Terrain) {
 		s.at[point] = run.To
 		return true
 	}
