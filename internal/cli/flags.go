@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/mxplan/mxplan/internal/plan"
+	"github.com/mxplan/mxplan/internal/source"
 )
 
 // mustSetUp stops at a fault in the definition of a flag, which no input can cause.
@@ -19,8 +21,15 @@ func mustSetUp(err error) {
 	}
 }
 
-// flagError is a fault in a flag, with the number parser's own wording replaced.
-func flagError(_ *cobra.Command, err error) error {
+// flagError is a fault in a flag, with the name that was probably meant, or the number parser's own wording replaced.
+func flagError(cmd *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		var names []string
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+		if meant := source.Suggest(unknown.GetSpecifiedName(), names); meant != "" {
+			return usagef("%v; did you mean --%s?", err, meant)
+		}
+	}
 	number, ok := errors.AsType[*strconv.NumError](err)
 	if !ok {
 		return usageError{err}

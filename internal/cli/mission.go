@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -75,6 +77,19 @@ func (c *missionCommand) run(cmd *cobra.Command) error {
 	return map[string]error{"invalid": exitInvalid, string(mxplan.Unsolvable): exitUnsolvable, string(mxplan.NoPlan): exitNoPlan}[c.outcome.Status]
 }
 
+// unusedInFollowing warns of the flags on heights that a mission to follow overrules.
+func (c *missionCommand) unusedInFollowing(cmd *cobra.Command) (warnings []string) {
+	if !slices.Contains([]string{".plan", ".waypoints"}, strings.ToLower(filepath.Ext(c.spec.Follow))) {
+		return nil
+	}
+	for _, name := range []string{"altitude", "climb"} {
+		if cmd.Flags().Changed(name) {
+			warnings = append(warnings, "--"+name+" is not used, since "+c.spec.Follow+" has its own heights")
+		}
+	}
+	return warnings
+}
+
 // plan sets the outcome's status, unless an error comes before there is any.
 func (c *missionCommand) plan(cmd *cobra.Command) error {
 	if cmd.Flags().Changed("overlap") && c.spec.Camera.Across == 0 {
@@ -89,7 +104,7 @@ func (c *missionCommand) plan(cmd *cobra.Command) error {
 	} else if err != nil {
 		return err
 	}
-	c.warn(cmd, m.Warnings()...)
+	c.warn(cmd, append(m.Warnings(), c.unusedInFollowing(cmd)...)...)
 	plot, err := c.checkOutputs(m)
 	if err = cmp.Or(err, keepJSONAlone(c.asJSON, plot)); err != nil {
 		return err
