@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -48,6 +49,22 @@ def test_stop_returns_the_best_plan():
     run = started()
     result = run.stop()
     assert (result.status, result.cost, result.limit) == ("solved", 1, "interrupt")
+    assert not exists(run.pid)
+
+
+def test_another_thread_stops_a_run():
+    run = started()
+    with ThreadPoolExecutor() as pool:
+        waited = pool.submit(run.result)
+        assert run.stop() is waited.result()
+
+
+def test_another_thread_closes_a_run():
+    run = started()
+    with ThreadPoolExecutor() as pool:
+        waited = pool.submit(list, run)
+        run.close()
+        assert waited.result() == []
     assert not exists(run.pid)
 
 

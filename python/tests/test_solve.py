@@ -103,6 +103,7 @@ def test_a_fault_has_its_position():
         ("missing.pddl", {}, mxplan.InputError, "missing.pddl"),
         (OPEN_SEA, {"time_limit": -1}, mxplan.InputError, "--time-limit"),
         (OPEN_SEA, {"colour": "red"}, mxplan.InputError, "unknown flag"),
+        (OPEN_SEA, {"clearence": 1}, mxplan.InputError, "did you mean --clearance"),
         (OPEN_SEA, {"seed": object()}, TypeError, "seed cannot be"),
         (OPEN_SEA, {"help": True}, TypeError, "unexpected keyword"),
         (OPEN_SEA.replace("(:goal", "(:constraints (sometime (afloat))) (:goal"), {}, mxplan.UnsupportedError, "some"),

@@ -89,6 +89,43 @@ def test_a_plan_that_is_only_nearly_valid_must_be_asked_for():
     assert step.actual_parameters[0].constant_value() == pytest.approx(2**0.5, abs=1e-6)
 
 
+def filling(goal, start=0):
+    problem = up.Problem("filling")
+    level = problem.add_fluent("level", up.RealType(), default_initial_value=start)
+    problem.add_goal(goal(level))
+    return problem, level
+
+
+def test_parts_add_up_to_a_round_amount():
+    problem, level = filling(lambda level: up.Equals(level, 10))
+    fill = up.InstantaneousAction("fill", litres=up.RealType(0, 3))
+    fill.add_increase_effect(level, fill.litres)
+    problem.add_action(fill)
+    assert sum(step.actual_parameters[0].constant_value() for step in solve(problem, threads=1).plan.actions) == 10
+
+
+@pytest.mark.parametrize(
+    ("goal", "status"),
+    [
+        (lambda level: up.GT(level, 0), "UNSOLVABLE_INCOMPLETELY"),
+        (lambda level: up.Not(up.Equals(level, 0)), "UNSOLVABLE_INCOMPLETELY"),
+        (lambda level: up.GE(level, 1), "UNSOLVABLE_PROVEN"),
+    ],
+)
+def test_a_proof_does_not_rest_on_the_tolerance(goal, status):
+    problem, _ = filling(goal, start=Fraction(1, 10**7))
+    assert solve(problem).status.name == status
+
+
+def test_another_kind_is_refused_by_name():
+    problem = ticking()
+    problem.discrete_time = True
+    with pytest.warns(UserWarning, match="mxplan"):
+        result = solve(problem)
+    assert result.status.name == "UNSUPPORTED_PROBLEM"
+    assert "DISCRETE_TIME" in result.log_messages[0].message
+
+
 def ticking():
     problem = up.Problem("ticking")
     ticks = problem.add_fluent("ticks", up.IntType(), default_initial_value=0)

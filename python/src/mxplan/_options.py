@@ -4,6 +4,7 @@ import datetime
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Protocol, TypedDict
@@ -102,9 +103,22 @@ def flags(options: Mapping[str, object], folder: Path) -> list[str]:
     ]
 
 
+def _plain(value: object) -> object:
+    """Return shapes as GeoJSON, and NumPy's arrays and scalars as Python's own."""
+    if hasattr(value, "__geo_interface__"):
+        return value.__geo_interface__
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _in_json(name: str, value: object) -> object:
+    if (plain := _plain(value)) is value:
+        raise TypeError(f"{name} cannot hold a {type(value).__name__}")
+    return plain
+
+
 def _texts(name: str, value: object, folder: Path) -> Iterator[str]:
     """Yield the text for each time that the flag is given."""
-    match getattr(value, "__geo_interface__", value):
+    match _plain(value):
         case None:
             pass
         case str() | os.PathLike() as path:
@@ -121,7 +135,7 @@ def _texts(name: str, value: object, folder: Path) -> Iterator[str]:
             yield moment.isoformat(timespec="seconds")
         case Mapping() as shapes:
             file = folder / f"{name}-{len(list(folder.glob(f'{name}-*'))) + 1}.geojson"
-            file.write_text(json.dumps(dict(shapes)), "utf-8")
+            file.write_text(json.dumps(dict(shapes), default=partial(_in_json, name)), "utf-8")
             yield str(file)
         case Iterable() as several:
             items = list(several)

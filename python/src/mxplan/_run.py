@@ -29,7 +29,8 @@ class Run(Generic[Item, Final]):
     """A search under way, and an iterator over its better plans.
 
     The search goes on while the caller is busy. Its process ends with the search, on `close`, on leaving a `with`, on
-    an exception while waiting, when the run is dropped, and when Python ends or is killed.
+    an exception while waiting, when the run is dropped, and when Python ends or is killed. Any thread may call
+    `stop` or `close`.
     """
 
     def __init__(
@@ -47,6 +48,8 @@ class Run(Generic[Item, Final]):
         self._fault: Object | None = None
         self._outcome: tuple[Final] | Error | None = None
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._reading = threading.RLock()  # held from taking a line until it is dealt with
+        self._is_closed = False
         self._folder = Path(tempfile.mkdtemp(prefix="mxplan-"))
         try:
             name, *rest = arguments(self._folder)
@@ -71,8 +74,7 @@ class Run(Generic[Item, Final]):
 
     def __next__(self) -> Item:
         try:
-            while self._finalize.alive:
-                line = self._next_line()
+            while line := self._next_line():
                 is_new = line["event"] in ("plan", "result") and line["cost"] not in (None, self._cost)
                 if is_new and self._read_plan:
                     self._cost, self.best = line["cost"], self._read_plan(line)
@@ -100,7 +102,10 @@ class Run(Generic[Item, Final]):
 
     def close(self) -> None:
         """End the process, with no result and no further output."""
-        self._finalize()
+        self._is_closed = True
+        self._lines.put(b"")  # which wakes a thread that waits
+        with self._reading:
+            self._finalize()
 
     def __enter__(self) -> "Run[Item, Final]":
         return self
@@ -108,8 +113,13 @@ class Run(Generic[Item, Final]):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _next_line(self) -> Object:
-        text = self._lines.get().decode()
+    def _next_line(self) -> Object | None:
+        """Return None once the run is closed."""
+        with self._reading:
+            text = b"" if self._is_closed else self._lines.get()
+            return None if self._is_closed else self._take(text.decode())
+
+    def _take(self, text: str) -> Object:
         if not text.endswith("\n"):
             code = self._process.wait()
             log = (self._folder / LOG).read_text("utf-8", "replace")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import IO, TYPE_CHECKING
 
 from unified_planning.engines import (
@@ -133,7 +134,7 @@ class MxplanEngine(Engine, OneshotPlannerMixin, AnytimePlannerMixin, PlanRepaire
         best: tuple[Result, Plan] | None = None
         log: list[LogMessage] = []
         try:
-            translation = Translation(problem, locks=True)
+            translation = _translate(problem, locks=True)
             reader = PlanReader(translation)
             start = None if given is None else write_plan(translation, given)
             with iter_solve(translation.domain, translation.problem, from_=start, **options) as run:
@@ -142,13 +143,15 @@ class MxplanEngine(Engine, OneshotPlannerMixin, AnytimePlannerMixin, PlanRepaire
                         stream.write(found.text)
                     plan, fault = reader.read(found)
                     if fault:
-                        log.append(LogMessage(LogLevel.WARNING, f"a plan of cost {found.cost} is not exact: {fault}"))
+                        message = f"a plan of cost {found.cost} is not exact, so it needs exact=False: {fault}"
+                        log.append(LogMessage(LogLevel.WARNING, message))
                     if not (fault and self._exact):
                         best = found, plan
-                        yield PlanGenerationResult(Status.INTERMEDIATE, plan, self.name, _metrics(found, found))
+                        metrics = _metrics(_proved(translation, found), found)
+                        yield PlanGenerationResult(Status.INTERMEDIATE, plan, self.name, metrics)
                         if any_will_do:
                             break
-                result = run.stop()
+                result = _proved(translation, run.stop())
         except (UnsupportedError, InternalError) as error:
             status = Status.UNSUPPORTED_PROBLEM if isinstance(error, UnsupportedError) else Status.INTERNAL_ERROR
             log.append(LogMessage(LogLevel.ERROR, str(error)))
@@ -160,7 +163,7 @@ class MxplanEngine(Engine, OneshotPlannerMixin, AnytimePlannerMixin, PlanRepaire
 
     def _validate(self, problem: Problem, plan: Plan) -> ValidationResult:
         try:
-            translation = Translation(problem, locks=False)
+            translation = _translate(problem, locks=False)
             verdict = validate(
                 translation.domain, translation.problem, waiting(translation) + write_plan(translation, plan)
             )
@@ -183,6 +186,21 @@ class MxplanEngine(Engine, OneshotPlannerMixin, AnytimePlannerMixin, PlanRepaire
         reason = FailedValidationReason["UNSATISFIED_GOALS" if action is None else "INAPPLICABLE_ACTION"]
         log = [LogMessage(LogLevel.INFO, message)]
         return ValidationResult(ValidationResultStatus.INVALID, self.name, log, None, reason, action)
+
+
+def _translate(problem: Problem, *, locks: bool) -> Translation:
+    """Refuse other kinds, of which unified-planning only warns when an engine is asked for by name."""
+    if not MxplanEngine.supports(problem.kind):
+        others = sorted(problem.kind.features - MxplanEngine.supported_kind().features)
+        raise UnsupportedError(f"these kinds are not supported: {', '.join(others)}")
+    return Translation(problem, locks=locks)
+
+
+def _proved(translation: Translation, result: Result) -> Result:
+    """Return the result with only those proofs that hold in exact arithmetic too."""
+    if not translation.needs_margins:
+        return result
+    return replace(result, bound=None, status="no-plan" if result.status == "unsolvable" else result.status)
 
 
 def _status(problem: Problem, result: Result, found: Result | None) -> Status:

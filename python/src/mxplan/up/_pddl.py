@@ -47,7 +47,8 @@ def number(value: Fraction | int) -> str:
 class Translation:
     """The `domain` and the `problem` as text, with the names that they use.
 
-    With `locks`, no ground action can overlap itself, unless the problem allows that.
+    With `locks`, no ground action can overlap itself, unless the problem allows that. `needs_margins` says that a
+    strict comparison of reals has to hold, which to mxplan means by 1e-6. Its proofs then leave out plans with less.
     """
 
     def __init__(self, task: Problem, *, locks: bool) -> None:
@@ -61,6 +62,7 @@ class Translation:
         self._predicates: list[str] = []
         self._bounds: list[str] = []
         self._scope = ""
+        self.needs_margins = False
         self.domain = self._domain()
         self.problem = self._problem()
 
@@ -82,6 +84,8 @@ class Translation:
     def expression(self, node: FNode) -> str:
         kind = node.node_type.name
         parts = [self.expression(argument) for argument in node.args]
+        if kind in ("LT", "NOT", "IMPLIES", "IFF"):
+            self._may_be_negated(node)
         match kind:
             case "BOOL_CONSTANT":
                 return "(and)" if node.is_true() else "(or)"
@@ -102,6 +106,9 @@ class Translation:
             case _ if kind in OPERATORS:
                 return form(OPERATORS[kind], *parts)
         raise UnsupportedError(f"the expression {node} is not supported")
+
+    def _may_be_negated(self, *nodes: FNode) -> None:
+        self.needs_margins = self.needs_margins or any(map(_compares_reals, nodes))
 
     def _type(self, kind: Type) -> str:
         if not kind.is_user_type():
@@ -124,6 +131,7 @@ class Translation:
     def _effects(self, effect: Effect, moment: str = "") -> Iterator[str]:
         """Yield the effect, or two with opposite conditions where it assigns a fact the value of a formula."""
         fluent, value = self.expression(effect.fluent), self.expression(effect.value)
+        self._may_be_negated(effect.value, effect.condition)
         changes: list[tuple[list[str], str]]
         if effect.value.is_bool_constant():
             changes = [([], fluent if effect.value.is_true() else form("not", fluent))]
@@ -166,6 +174,8 @@ class Translation:
         heading = self._heading(keyword, action)
         effects = [text for effect in action.effects for text in self._effects(effect)]
         cost = self._cost(action) if keyword == ":action" else ""
+        if keyword != ":action":  # which is not to happen where its condition fails
+            self._may_be_negated(*action.preconditions)
         precondition = form("and", *map(self.expression, action.preconditions))
         return form(heading, ":precondition", precondition, ":effect", form("and", *effects, cost))
 
@@ -200,6 +210,7 @@ class Translation:
         lower, upper = self.expression(span.lower), self.expression(span.upper)
         if lower == upper and not (span.is_left_open() or span.is_right_open()):
             return f"(= ?duration {lower})"
+        self.needs_margins |= span.is_left_open() or span.is_right_open()
         above, below = ">" if span.is_left_open() else ">=", "<" if span.is_right_open() else "<="
         return f"(and ({above} ?duration {lower}) ({below} ?duration {upper}))"
 
@@ -282,6 +293,12 @@ class Translation:
             form(":metric", self._objective()),
         ]
         return "\n  ".join(["(define (problem up) (:domain up)", *sections]) + ")\n"
+
+
+def _compares_reals(node: FNode) -> bool:
+    if node.is_le() or node.is_lt() or node.is_equals():
+        return any(side.type.is_real_type() for side in node.args)
+    return any(map(_compares_reals, node.args))
 
 
 def _moment(timing: Timing) -> str:

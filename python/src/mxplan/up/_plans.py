@@ -1,6 +1,8 @@
 """Plans between unified-planning's exact fractions and mxplan's floats."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from unified_planning.engines import SequentialPlanValidator
@@ -14,6 +16,8 @@ from ._pddl import Translation, number
 
 # A number is first taken for the simplest fraction within this share of it. The planner's tolerance is 1e-6.
 ROUNDING = Fraction(1, 10**8)
+# No name of a translation starts so.
+NUMBER = re.compile(r"[-\d]")
 
 Timed = tuple[Fraction | None, ActionInstance, Fraction | None]
 
@@ -27,6 +31,21 @@ def simplest(value: str | float) -> Fraction:
 
 def as_printed(value: str | float) -> Fraction:
     return Fraction(str(value))
+
+
+def _with_simple_totals(steps: Iterable[Step]) -> Iterator[Step]:
+    """Round each argument's running total in place of its values, so that parts of a round amount add up to it."""
+    totals: dict[object, Fraction] = {}
+    for step in steps:
+        args = list(step.args)
+        objects = [word for word in args if not NUMBER.match(word)]
+        for i, word in enumerate(step.args):
+            if word not in objects:
+                key = step.action, i, *objects
+                before = totals.get(key, Fraction(0))
+                totals[key] = before + Fraction(word)
+                args[i] = str(simplest(str(totals[key])) - simplest(str(before)))
+        yield replace(step, args=tuple(args))
 
 
 def timed_actions(plan: Plan) -> list[Timed]:
@@ -86,8 +105,12 @@ class PlanReader:
 
     def read(self, result: Result) -> tuple[Plan, str | None]:
         """Return the plan, and the reason if it does not hold exactly."""
-        for fraction in (simplest, as_printed):
-            plan = self._plan(result, fraction)
+        for steps, fraction in (
+            (result.steps, simplest),
+            (result.steps, as_printed),
+            (tuple(_with_simple_totals(result.steps)), as_printed),
+        ):
+            plan = self._plan(steps, fraction)
             if not (fault := self._fault(plan)):
                 break
         return plan, fault
@@ -100,13 +123,13 @@ class PlanReader:
             return None
         return " ".join(each.message for each in verdict.log_messages or ()) or str(verdict.reason)
 
-    def _plan(self, result: Result, fraction: Callable[[str | float], Fraction]) -> Plan:
-        actions = [self._action(step, fraction) for step in result.steps]
+    def _plan(self, steps: tuple[Step, ...], fraction: Callable[[str | float], Fraction]) -> Plan:
+        actions = [self._action(step, fraction) for step in steps]
         if not self._is_timed:
             return SequentialPlan(actions, self._task.environment)
         timed = [
             (fraction(step.start or 0), each, self._duration(each, fraction(step.duration or 0)))
-            for step, each in zip(result.steps, actions, strict=True)
+            for step, each in zip(steps, actions, strict=True)
         ]
         return TimeTriggeredPlan(timed, self._task.environment)
 
