@@ -20,17 +20,25 @@ func killGroup(leader *os.Process) {
 
 // groupBytes adds up the resident memory of a process group. It is 0 without Linux's /proc.
 func groupBytes(leader *os.Process) (sum int64) {
-	const groupField, residentField = 2, 21 // counted from after the name
-	paths, _ := filepath.Glob("/proc/[0-9]*/stat")
-	for _, path := range paths {
-		stat, _ := os.ReadFile(path) // the process may have ended
-		fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
-		if len(fields) > residentField && string(fields[groupField]) == strconv.Itoa(leader.Pid) {
+	const residentField = 21 // counted from after the name
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		// To read the file of every process would take a seventh of a core from the planner.
+		if pid, err := strconv.Atoi(entry.Name()); err != nil || !isInGroup(pid, leader) {
+			continue
+		}
+		stat, _ := os.ReadFile(filepath.Join("/proc", entry.Name(), "stat")) // the process may have ended
+		if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > residentField {
 			pages, _ := strconv.ParseInt(string(fields[residentField]), 10, 64)
 			sum += pages * int64(os.Getpagesize())
 		}
 	}
 	return sum
+}
+
+func isInGroup(pid int, leader *os.Process) bool {
+	group, err := syscall.Getpgid(pid)
+	return err == nil && group == leader.Pid
 }
 
 // peakBytes is the most resident memory that the process had, or 0 if that is not known: Linux
