@@ -105,12 +105,13 @@ class PlanReader:
 
     def read(self, result: Result) -> tuple[Plan, str | None]:
         """Return the plan, and the reason if it does not hold exactly."""
+        # The plan as printed comes last, since it is the one that the planner has validated.
         for steps, fraction in (
             (result.steps, simplest),
+            (_with_simple_totals(result.steps), as_printed),
             (result.steps, as_printed),
-            (tuple(_with_simple_totals(result.steps)), as_printed),
         ):
-            plan = self._plan(steps, fraction)
+            plan = self._plan(tuple(steps), fraction)
             if not (fault := self._fault(plan)):
                 break
         return plan, fault
